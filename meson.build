@@ -1,0 +1,29 @@
+project('icemetrics', 'cpp', version: '0.1.0', meson_version: '>=1.0',
+        default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=debugoptimized'])
+
+headers = get_option('single_include') ? 'single_include' : 'include'
+icemetrics_dep = declare_dependency(include_directories: headers,
+                                    dependencies: dependency('threads'))
+meson.override_dependency('icemetrics', icemetrics_dep)
+
+# Each opt-in part is a dependency of its own that brings its library. A part whose library is
+# missing is a disabler, so that whatever needs it is left out.
+optional = {'required': false, 'disabler': true, 'include_type': 'system'}
+fmt_dep = dependency('fmt', version: '>=9', kwargs: optional)
+boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], kwargs: optional)
+curl_dep = dependency('libcurl', kwargs: optional)
+
+icemetrics_fmt_dep = declare_dependency(dependencies: [icemetrics_dep, fmt_dep])
+icemetrics_json_dep = declare_dependency(dependencies: [icemetrics_dep, boost_json_dep])
+icemetrics_rest_dep = declare_dependency(
+    dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, curl_dep])
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')
+
+if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('examples')
+endif
+if get_option('tests')
+  subdir('tests')
+endif
