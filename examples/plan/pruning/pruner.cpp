@@ -1,0 +1,48 @@
+#include "pruning/pruner.hpp"
+
+#include "pruning/bind.hpp"
+#include "pruning/evaluators.hpp"
+#include "pruning/project.hpp"
+
+namespace plan {
+namespace {
+
+/// An old snapshot's filter uses the old names, but partition values and bounds are read with
+/// the types that the columns have been promoted to since.
+schema with_latest_types(schema names, const table& source) {
+    for (column& field : names.columns) {
+        const column& latest = source.column_with(field.id);
+        field.type = latest.type;
+        field.required = latest.required;
+    }
+    return names;
+}
+
+} // namespace
+
+pruner::pruner(const table& source, const schema& names, const im::filter& filter)
+    : unfiltered_{filter.op() == im::filter_op::always_true},
+      rows_{bind_filter(filter, with_latest_types(names, source))} {
+    rows_.for_each_predicate([&](const predicate& test) { columns_.insert(test.field); });
+    for (const auto& [id, spec] : source.specs) partitions_.emplace(id, project(rows_, spec));
+}
+
+bool pruner::keeps(const manifest_file& manifest) const {
+    if (manifest.live_files == 0) return false;
+    if (!manifest.partitions) return true;
+    return partitions_.at(manifest.spec_id).evaluate([&](const predicate& test) {
+        return might_match(test, manifest.partitions->at(static_cast<std::size_t>(test.field)));
+    });
+}
+
+bool pruner::keeps(const content_file& file) const {
+    if (unfiltered_) return true; // even a file with no rows, as in Java
+    const bool in_partition = partitions_.at(file.spec_id).evaluate([&](const predicate& test) {
+        return matches(test, file.partition.at(static_cast<std::size_t>(test.field)));
+    });
+    if (!in_partition || file.records == 0) return false;
+    if (file.records < 0) return true; // imported without being counted, so with no statistics
+    return rows_.evaluate([&](const predicate& test) { return might_match(test, file); });
+}
+
+} // namespace plan

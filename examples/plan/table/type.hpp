@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace plan {
+
+enum class type_id {
+    boolean,
+    int32,
+    int64,
+    float32,
+    float64,
+    decimal,
+    date,
+    time,
+    timestamp,
+    timestamptz,
+    string,
+    uuid,
+    fixed,
+    binary,
+    structure,
+    list,
+    map,
+};
+
+struct data_type {
+    type_id id = type_id::int32;
+    int length = 0; ///< a decimal's precision, or the bytes of a fixed
+    int scale = 0;
+
+    [[nodiscard]] bool is_nested() const { return id >= type_id::structure; }
+    [[nodiscard]] bool is_floating() const {
+        return id == type_id::float32 || id == type_id::float64;
+    }
+};
+
+/// Reads a type as table metadata names it: "long", "decimal(9, 2)", "struct".
+data_type parse_type(std::string_view name);
+std::string to_string(const data_type& type);
+
+} // namespace plan
