@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace icemetrics {
+
+/// A table's address. It travels beside a report's `table_name` and never on the wire: names may
+/// hold dots, so that label cannot be split back into the parts that a catalog's URL needs.
+struct table_identifier {
+    std::string catalog{};
+    std::vector<std::string> namespace_levels{};
+    std::string name{};
+
+    /// The parts joined by dots, as Java labels a table. An empty catalog name is left out.
+    [[nodiscard]] std::string label() const {
+        std::string joined = catalog;
+        if (!joined.empty()) joined += '.';
+        for (const std::string& level : namespace_levels) joined.append(level) += '.';
+        return joined += name;
+    }
+
+    friend bool operator==(const table_identifier&, const table_identifier&) = default;
+};
+
+} // namespace icemetrics

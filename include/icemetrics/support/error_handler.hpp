@@ -1,0 +1,134 @@
+#pragma once
+
+#include <icemetrics/support/result.hpp>
+
+#include <atomic>
+#include <chrono>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics {
+namespace detail {
+
+/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
+template <std::invocable Work, std::invocable<const char*> OnFailure>
+bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    try {
+        work();
+        return true;
+    } catch (const std::exception& failure) {
+        on_failure(failure.what());
+    } catch (...) {
+        on_failure("unknown exception");
+    }
+    return false;
+#else
+    work();
+    return true;
+#endif
+}
+
+/// One installed handler, with its own allowance of calls.
+class error_listener {
+public:
+    static constexpr std::int64_t calls_per_second = 10;
+
+    virtual void hear(std::string_view where, std::string_view cause) = 0;
+
+    /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
+    /// them reachable for leak checkers.
+    error_listener* replaced = nullptr;
+
+protected:
+    ~error_listener() = default;
+};
+
+template <class Handler>
+class rate_limited_listener final : public error_listener {
+public:
+    explicit rate_limited_listener(Handler handler) : handler_(std::move(handler)) {}
+
+    void hear(std::string_view where, std::string_view cause) override {
+        if (!admit()) {
+            withheld_.fetch_add(1, std::memory_order_relaxed);
+            return;
+        }
+        error failure{std::string{where}, std::string{cause}};
+        if (const auto withheld = withheld_.exchange(0, std::memory_order_relaxed))
+            failure.cause += " (" + std::to_string(withheld) + " earlier errors not shown)";
+        handler_(failure);
+    }
+
+private:
+    bool admit() noexcept {
+        using namespace std::chrono;
+        const auto now = duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
+        auto end = window_end_.load(std::memory_order_relaxed);
+        if (now.count() >= end && window_end_.compare_exchange_strong(end, now.count() + 1000))
+            calls_.store(0, std::memory_order_relaxed);
+        return calls_.fetch_add(1, std::memory_order_relaxed) < calls_per_second;
+    }
+
+    Handler handler_;
+    std::atomic<std::int64_t> window_end_{0};
+    std::atomic<std::int64_t> calls_{0};
+    std::atomic<std::int64_t> withheld_{0};
+};
+
+/// No lock and no destructor, so errors can be raised during `exit` and in a forked child.
+struct error_channel {
+    std::atomic<error_listener*> listener{nullptr};
+    std::atomic<std::uint64_t> count{0};
+};
+
+inline error_channel& errors() noexcept {
+    static constinit error_channel channel;
+    return channel;
+}
+
+/// Counts a failure that has no caller to return to, and tells the handler.
+[[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
+                                                     std::string_view cause) noexcept {
+    errors().count.fetch_add(1, std::memory_order_relaxed);
+    if (auto* listener = errors().listener.load(std::memory_order_acquire))
+        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
+}
+
+/// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
+template <std::invocable Work>
+bool guarded(const char* where, Work&& work) noexcept {
+    return try_to(work, [where](const char* cause) { raise_error(where, cause); });
+}
+
+} // namespace detail
+
+/// Sets who hears of the failures that the library keeps from the engine: a reporter that threw,
+/// a catalog that refused a report. Until one is set they are only counted.
+///
+/// The handler may run on any thread, concurrently, and at most ten times a second; the next call
+/// says how many were withheld. Set it once, at start-up: a replaced handler is never destroyed.
+/// A shared library with hidden visibility has a handler and a count of its own.
+template <std::invocable<const error&> Handler>
+void set_error_handler(Handler handler) {
+    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
+    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
+}
+
+/// Goes back to only counting.
+template <std::same_as<std::nullptr_t> Null>
+void set_error_handler(Null) {
+    set_error_handler([](const error&) {});
+}
+
+/// All failures so far, whether or not the handler heard of them.
+[[nodiscard]] inline std::uint64_t error_count() noexcept {
+    return detail::errors().count.load(std::memory_order_relaxed);
+}
+
+} // namespace icemetrics

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <charconv>
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// What `add` takes: any integer type, signed or not.
+template <class T>
+concept integer = std::integral<T> && !std::same_as<T, bool>;
+
+/// Counts wrap around as Java's longs do, instead of being undefined on overflow.
+constexpr std::int64_t wrapping_add(std::int64_t a, std::int64_t b) noexcept {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+
+template <class Rep, class Period>
+constexpr std::int64_t to_nanoseconds(std::chrono::duration<Rep, Period> elapsed) noexcept {
+    return std::chrono::duration_cast<std::chrono::nanoseconds>(elapsed).count();
+}
+
+/// As Java's `Long.parseLong`: one optional sign, digits, and nothing else.
+inline std::optional<std::int64_t> parse_integer(std::string_view text) noexcept {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    std::int64_t value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, failure] = std::from_chars(text.data(), end, value);
+    if (failure != std::errc{} || stop != end) return std::nullopt;
+    return value;
+}
+
+} // namespace icemetrics::detail

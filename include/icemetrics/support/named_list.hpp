@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// Values by unique name, in the order of insertion, which the wire format keeps.
+/// A few are searched in turn; beyond that a hash index keeps each insertion constant.
+template <class T>
+class named_list {
+public:
+    using entry = std::pair<std::string, T>;
+
+    [[nodiscard]] const std::vector<entry>& entries() const noexcept { return entries_; }
+
+    [[nodiscard]] const T* find(std::string_view name) const noexcept {
+        const std::size_t at = position_of(name);
+        return at < entries_.size() ? &entries_[at].second : nullptr;
+    }
+
+    /// The value of that name, inserted as `T{}` if there is none.
+    T& operator[](std::string_view name) {
+        const std::size_t at = position_of(name);
+        if (at == entries_.size()) append(name);
+        return entries_[at].second;
+    }
+
+    /// Order is no part of equality, as in a JSON object.
+    friend bool operator==(const named_list& a, const named_list& b) {
+        for (const auto& [name, value] : a.entries_) {
+            const T* other = b.find(name);
+            if (!other || !(*other == value)) return false;
+        }
+        return a.entries_.size() == b.entries_.size();
+    }
+
+private:
+    static constexpr std::size_t searched_in_turn = 16;
+    static constexpr std::uint32_t vacant = 0; // other buckets hold a position plus one
+
+    [[nodiscard]] std::size_t position_of(std::string_view name) const noexcept {
+        if (index_.empty()) {
+            std::size_t at = 0;
+            while (at < entries_.size() && entries_[at].first != name) ++at;
+            return at;
+        }
+        const std::uint32_t found = index_[bucket_of(name)];
+        return found == vacant ? entries_.size() : found - 1;
+    }
+
+    [[nodiscard]] std::size_t bucket_of(std::string_view name) const noexcept {
+        const std::size_t mask = index_.size() - 1;
+        std::size_t bucket = std::hash<std::string_view>{}(name)&mask;
+        while (index_[bucket] != vacant && entries_[index_[bucket] - 1].first != name)
+            bucket = (bucket + 1) & mask;
+        return bucket;
+    }
+
+    void append(std::string_view name) {
+        if (entries_.size() >= searched_in_turn && entries_.size() * 2 >= index_.size()) {
+            // The size is a power of two here, and so the index's is too.
+            index_ = std::vector<std::uint32_t>(entries_.size() * 4);
+            for (std::size_t at = 0; at < entries_.size(); ++at) enter_in_index(at);
+        }
+        entries_.push_back(entry{std::string{name}, T{}});
+        if (!index_.empty()) enter_in_index(entries_.size() - 1);
+    }
+
+    void enter_in_index(std::size_t at) noexcept {
+        index_[bucket_of(entries_[at].first)] = static_cast<std::uint32_t>(at + 1);
+    }
+
+    std::vector<entry> entries_;
+    std::vector<std::uint32_t> index_;
+};
+
+} // namespace icemetrics::detail

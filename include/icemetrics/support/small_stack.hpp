@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// Replaces recursion on trees of any depth, and allocates only beyond the usual ones.
+template <std::copyable T>
+class small_stack {
+public:
+    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+    [[nodiscard]] T& top() noexcept {
+        return size_ > near_.size() ? far_.back() : near_[size_ - 1];
+    }
+
+    void push(const T& item) {
+        if (size_ < near_.size())
+            near_[size_] = item;
+        else
+            far_.push_back(item);
+        ++size_;
+    }
+
+    void pop() noexcept {
+        if (size_-- > near_.size()) far_.pop_back();
+    }
+
+private:
+    std::array<T, 64> near_;
+    std::vector<T> far_;
+    std::size_t size_ = 0;
+};
+
+} // namespace icemetrics::detail
