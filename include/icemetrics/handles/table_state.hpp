@@ -1,28 +1,34 @@
 #pragma once
 
+#include <icemetrics/counting/storage.hpp>
 #include <icemetrics/handles/context_options.hpp>
 #include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/reporters/any_reporter.hpp>
 #include <icemetrics/reporters/closing_reporter.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 
-#include <concepts>
 #include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
 
-namespace icemetrics::detail {
+namespace icemetrics {
 
-/// What a handle needs to know of its `context<...>`.
-template <class Context>
-concept any_context = requires {
-    typename Context::storage_type;
-    typename Context::reporter_type;
-    typename Context::clock_type;
-    { Context::counts } -> std::convertible_to<bool>;
-};
+template <storage_policy Storage, reporter Reporter, clock_policy Clock>
+class context;
+
+namespace detail {
+
+// By pattern, not by members: a context names its handles while it is still incomplete.
+template <class T>
+inline constexpr bool is_context = false;
+
+template <class Storage, class Reporter, class Clock>
+inline constexpr bool is_context<context<Storage, Reporter, Clock>> = true;
+
+template <class T>
+concept any_context = is_context<T>;
 
 /// What a handle holds when counting is compiled out.
 struct nothing {};
@@ -67,4 +73,5 @@ any_reporter borrow_or_own(R&& to) {
         return any_reporter{std::forward<R>(to)};
 }
 
-} // namespace icemetrics::detail
+} // namespace detail
+} // namespace icemetrics
