@@ -1,0 +1,12 @@
+#pragma once
+
+/// The core, and what needs fmt: explaining reports, logging them, and `fmt` formatters.
+
+#include <icemetrics/core.hpp>
+#include <icemetrics/explain/explain.hpp>
+#include <icemetrics/explain/findings.hpp>
+#include <icemetrics/explain/formatters.hpp>
+#include <icemetrics/explain/logging_reporter.hpp>
+#include <icemetrics/explain/scan_cost.hpp>
+#include <icemetrics/text/filter_text.hpp>
+#include <icemetrics/text/printable.hpp>

@@ -1,0 +1,8 @@
+#pragma once
+
+/// Reading reports and filters, and conversions to and from Boost.JSON values.
+/// Link Boost.JSON, or include <boost/json/src.hpp> in one source file. Start at `parse_report`.
+
+#include <icemetrics/core.hpp>
+#include <icemetrics/reading/boost_values.hpp>
+#include <icemetrics/reading/parse.hpp>
