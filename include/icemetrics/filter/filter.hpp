@@ -2,6 +2,7 @@
 
 #include <icemetrics/filter/literal.hpp>
 #include <icemetrics/filter/operation.hpp>
+#include <icemetrics/filter/outline.hpp>
 #include <icemetrics/filter/term.hpp>
 #include <icemetrics/support/ranges.hpp>
 #include <icemetrics/support/result.hpp>
@@ -10,6 +11,7 @@
 #include <atomic>
 #include <cstddef>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,7 +21,8 @@
 namespace icemetrics {
 namespace detail {
 struct filter_node;
-}
+struct general_filter;
+} // namespace detail
 
 /// A scan's row filter: an Iceberg expression. The default is true.
 ///
@@ -123,6 +126,8 @@ public:
     friend bool operator==(const filter& a, const filter& b) { return same(a, b); }
 
 private:
+    friend detail::general_filter;
+
     filter(filter_op op, detail::filter_node* node) noexcept : node_(node), op_(op) {}
 
     template <class Values>
@@ -151,10 +156,23 @@ namespace detail {
 struct filter_node {
     term subject{};
     std::vector<literal> values{};
+    std::shared_ptr<const filter_outline> outline{}; // in place of `subject`, if `general`
     filter left{};
     filter right{};
     std::atomic<std::size_t> owners{1};
     filter_node* next_to_free = nullptr;
+};
+
+struct general_filter {
+    /// `values` has one literal for each gap in the outline.
+    static filter make(std::shared_ptr<const filter_outline> outline, std::vector<literal> values) {
+        return {filter_op::general,
+                new filter_node{.values = std::move(values), .outline = std::move(outline)}};
+    }
+
+    static const std::shared_ptr<const filter_outline>& outline(const filter& general) noexcept {
+        return general.node_->outline;
+    }
 };
 
 } // namespace detail
@@ -237,6 +255,7 @@ inline bool filter::same(const filter& a, const filter& b) {
         const detail::filter_node* y = next.b->node_;
         if (x == y) continue;
         if (x->subject != y->subject || x->values != y->values) return false;
+        if (x->outline && x->outline->json != y->outline->json) return false;
         pending.push({&x->left, &y->left});
         pending.push({&x->right, &y->right});
     }

@@ -12,10 +12,12 @@ namespace icemetrics {
 namespace detail {
 
 inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
-    if (!is_predicate(leaf.op()) || leaf.values().empty()) return leaf;
+    if (leaf.op() == filter_op::trusted_json || leaf.values().empty()) return leaf;
     std::vector<literal> masked;
     masked.reserve(leaf.values().size());
     for (const literal& value : leaf.values()) masked.emplace_back(mask_literal(value, now));
+    if (leaf.op() == filter_op::general)
+        return general_filter::make(general_filter::outline(leaf), std::move(masked));
     return *filter::predicate(leaf.op(), leaf.term(), std::move(masked));
 }
 

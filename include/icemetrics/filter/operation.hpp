@@ -34,14 +34,34 @@ enum class filter_op : std::uint8_t {
     logical_or,
     /// Expression JSON that the engine vouches for; see `filter::from_trusted_json`.
     trusted_json,
+    /// A predicate that only the REST specification can express, such as `a < b` or
+    /// `lower(name) = 'x'`. It comes from reading JSON, and has values but no term.
+    general,
 };
 
 namespace detail {
 
-inline constexpr std::array<std::string_view, 20> filter_op_names{
-    "true", "false", "is-null", "not-null", "is-nan",      "not-nan",         "lt", "lt-eq",
-    "gt",   "gt-eq", "eq",      "not-eq",   "starts-with", "not-starts-with", "in", "not-in",
-    "not",  "and",   "or",      ""};
+inline constexpr std::array<std::string_view, 21> filter_op_names{"true",
+                                                                  "false",
+                                                                  "is-null",
+                                                                  "not-null",
+                                                                  "is-nan",
+                                                                  "not-nan",
+                                                                  "lt",
+                                                                  "lt-eq",
+                                                                  "gt",
+                                                                  "gt-eq",
+                                                                  "eq",
+                                                                  "not-eq",
+                                                                  "starts-with",
+                                                                  "not-starts-with",
+                                                                  "in",
+                                                                  "not-in",
+                                                                  "not",
+                                                                  "and",
+                                                                  "or",
+                                                                  "",
+                                                                  ""};
 
 constexpr bool takes_no_value(filter_op op) noexcept {
     return op >= filter_op::is_null && op <= filter_op::not_nan;
@@ -65,7 +85,7 @@ constexpr bool is_connective(filter_op op) noexcept {
 
 } // namespace detail
 
-/// Empty for `trusted_json`.
+/// Empty for `trusted_json` and `general`.
 [[nodiscard]] constexpr std::string_view wire_name(filter_op op) noexcept {
     return detail::filter_op_names[static_cast<std::size_t>(op)];
 }

@@ -20,7 +20,8 @@ namespace icemetrics {
 struct custom_metric {
     std::optional<counter_result> counter{};
     std::optional<timer_result> timer{};
-    /// The counter's unit where it is none of Iceberg's three; `counter->unit` is then undefined.
+    /// The unit of a metric that was read, where it is none of Iceberg's. A counter's own `unit` is
+    /// then undefined, and a timer's `time_unit` means nothing.
     std::string other_unit{};
 
     friend bool operator==(const custom_metric&, const custom_metric&) = default;
@@ -60,6 +61,7 @@ struct known_metrics {
 
 struct metric_map_access {
     static auto& known(auto& map) noexcept { return map.known_; }
+    static auto& custom(auto& map) noexcept { return map.custom_; }
 };
 
 } // namespace detail
@@ -107,7 +109,7 @@ public:
     [[nodiscard]] std::optional<timer_result> timer(std::string_view name) const noexcept {
         if (const auto metric = detail::metric_named<Metric>(name)) return timer(*metric);
         const custom_metric* found = custom_.find(name);
-        return found ? found->timer : std::nullopt;
+        return found && found->other_unit.empty() ? found->timer : std::nullopt;
     }
 
     /// The metrics outside the table, with their names, in the order that they were first set.

@@ -31,8 +31,10 @@ inline void write_term_by_name(json_writer& out, const term& subject) {
     out.raw("}");
 }
 
-/// Only the REST specification can name a field by id. There `bucket[16]` is `bucket(16, field)`.
-inline void write_term_by_id(json_writer& out, std::string_view transform, std::int32_t id) {
+/// The REST specification's form, the only one with field ids. There `bucket[16]` is `bucket(16,
+/// field)`.
+inline void write_term_as_expression(json_writer& out, const term& subject) {
+    const std::string_view transform = subject.transform();
     if (!transform.empty()) {
         const std::size_t open = transform.find('[');
         std::optional<std::int64_t> width;
@@ -46,8 +48,13 @@ inline void write_term_by_id(json_writer& out, std::string_view transform, std::
             out.raw(",");
         }
     }
-    out.raw(R"({"type":"reference","id":)");
-    out.integer(id);
+    if (const auto id = subject.field_id()) {
+        out.raw(R"({"type":"reference","id":)");
+        out.integer(*id);
+    } else {
+        out.raw(R"({"type":"reference","name":)");
+        out.string(subject.column());
+    }
     out.raw(transform.empty() ? "}" : "}]}");
 }
 
@@ -58,7 +65,7 @@ inline void write_predicate(json_writer& out, const filter& predicate) {
     out.raw(wire_name(predicate.op()));
     if (id) {
         out.raw(one_value ? R"(","left":)" : R"(","child":)");
-        write_term_by_id(out, predicate.term().transform(), *id);
+        write_term_as_expression(out, predicate.term());
     } else {
         out.raw(R"(","term":)");
         write_term_by_name(out, predicate.term());
@@ -83,6 +90,13 @@ inline void write_trusted(json_writer& out, std::string_view json) {
     }
 }
 
+inline void write_general(json_writer& out, const filter& general) {
+    filter_outline::expand(
+        general_filter::outline(general)->json,
+        [&](std::string_view json) { write_trusted(out, json); },
+        [&](std::size_t at) { write_literal(out, general.values()[at]); });
+}
+
 inline void write_json(json_writer& out, const filter& root) {
     walk(root, [&out](const filter& node, walk_step step) {
         switch (step) {
@@ -95,6 +109,7 @@ inline void write_json(json_writer& out, const filter& root) {
         case walk_step::leaf:
             if (is_predicate(node.op())) return write_predicate(out, node);
             if (node.op() == filter_op::trusted_json) return write_trusted(out, node.json());
+            if (node.op() == filter_op::general) return write_general(out, node);
             return out.raw(wire_name(node.op()));
         }
     });

@@ -44,12 +44,13 @@ inline void write_counter(json_writer& out, std::string_view in_unit, std::int64
     out.raw("}");
 }
 
-inline void write_timer(json_writer& out, const timer_result& timer) {
+inline void write_timer(json_writer& out, const timer_result& timer,
+                        std::string_view other_unit = {}) {
     out.raw(R"(:{"count":)");
     out.integer(timer.count);
-    out.raw(R"(,"time-unit":")");
-    out.raw(wire_name(timer.time_unit));
-    out.raw(R"(","total-duration":)");
+    out.raw(R"(,"time-unit":)");
+    out.string(other_unit.empty() ? wire_name(timer.time_unit) : other_unit);
+    out.raw(R"(,"total-duration":)");
     out.integer(timer.total_duration);
     out.raw("}");
 }
@@ -87,7 +88,7 @@ void write_metrics(json_writer& out, const metric_map<Metric>& metrics) {
         separate();
         out.string(name);
         if (metric.timer)
-            write_timer(out, *metric.timer);
+            write_timer(out, *metric.timer, metric.other_unit);
         else if (metric.other_unit.empty())
             write_counter(out, wire_name(metric.counter->unit), metric.counter->value);
         else
