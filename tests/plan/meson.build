@@ -1,0 +1,16 @@
+if get_option('examples').disabled()
+  subdir_done()
+endif
+
+plan_python = find_program('python3')
+plan_env = suite_env + {'ICEMETRICS_PLAN': icemetrics_plan.full_path(),
+                        'PYTHONDONTWRITEBYTECODE': '1'}
+
+foreach topic : ['command_line', 'filters', 'recorded', 'table_files']
+  test('plan_' + topic, plan_python, args: ['-m', 'unittest', 'test_' + topic],
+       workdir: meson.current_source_dir(), env: plan_env, depends: icemetrics_plan, timeout: 300,
+       suite: topic == 'recorded' ? ['threads'] : [])
+endforeach
+
+test('plan_java_reads_reports', plan_python, args: files('java_reads_reports.py'),
+     env: plan_env, depends: icemetrics_plan, timeout: 900, suite: ['once'])

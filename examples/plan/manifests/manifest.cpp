@@ -34,10 +34,13 @@ template <class Store>
 bool read_stats_map(const std::optional<avro_value>& map, std::vector<column_stats>& wanted,
                     Store store) {
     if (!map) return false;
-    for (std::size_t i = 0, size = wanted.empty() ? 0 : map->size(); i < size; ++i) {
+    std::size_t missing = wanted.size();
+    for (std::size_t i = 0, size = map->size(); i < size && missing > 0; ++i) {
         const avro_value pair = (*map)[i];
         const auto stats = std::ranges::find(wanted, pair[0].to_int(), &column_stats::column_id);
-        if (stats != wanted.end()) store(*stats, pair[1]);
+        if (stats == wanted.end()) continue;
+        store(*stats, pair[1]);
+        --missing;
     }
     return true;
 }
@@ -71,6 +74,8 @@ content_file read_entry(const avro_value& entry, const table& source, const mani
         if (kind < 0 || kind > 2) fail("file content {} is not supported", kind);
         file.content = static_cast<file_content>(kind);
     }
+    if (manifest.holds_deletes == (file.content == file_content::data))
+        fail("it mixes data files and delete files, or is listed as the wrong kind");
     file.path = record.field(entry_field::file_path).to_bytes();
     file.spec_id = manifest.spec_id;
     file.records = record.field(entry_field::record_count).to_long();

@@ -40,6 +40,11 @@ partition_summary read_summary(const avro_value& record, const data_type& type) 
 manifest_file read_row(const avro_value& row, const table& source) {
     manifest_file manifest;
     manifest.path = row.field(list_field::manifest_path).to_bytes();
+    if (const auto content = row.find(list_field::content)) {
+        const int kind = content->to_int();
+        if (kind != 0 && kind != 1) fail("manifest content {} is not supported", kind);
+        manifest.holds_deletes = kind == 1;
+    }
     manifest.length = row.field(list_field::manifest_length).to_long();
     manifest.spec_id = row.field(list_field::partition_spec_id).to_int();
     if (const auto number = row.find(list_field::sequence_number))
@@ -86,10 +91,8 @@ manifest_list read_manifest_list(const table& source, const snapshot& version) {
     const std::filesystem::path file = source.local_path(*version.manifest_list);
     try {
         for_each_avro_record(read_file(file), [&](const avro_value& row) {
-            const auto content = row.find(list_field::content);
-            const int kind = content ? content->to_int() : 0;
-            if (kind != 0 && kind != 1) fail("manifest content {} is not supported", kind);
-            (kind == 0 ? list.data : list.deletes).push_back(read_row(row, source));
+            manifest_file manifest = read_row(row, source);
+            (manifest.holds_deletes ? list.deletes : list.data).push_back(std::move(manifest));
         });
         check_total(list.data, version, "total-data-files");
         check_total(list.deletes, version, "total-delete-files");

@@ -22,6 +22,7 @@ struct partition_summary {
 /// A row of a manifest list. Format version 1 may leave out whatever is optional here.
 struct manifest_file {
     std::string path;
+    bool holds_deletes = false;
     std::optional<std::int64_t> length;
     int spec_id = 0;
     std::int64_t sequence_number = 0;

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -12,8 +13,9 @@ namespace plan {
 template <std::integral Integer>
 std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
     Integer number{};
-    const char* last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, number, base);
+    const char* first = std::to_address(text.begin());
+    const char* last = std::to_address(text.end());
+    const auto [end, error] = std::from_chars(first, last, number, base);
     if (error != std::errc{} || end != last) return std::nullopt;
     return number;
 }

@@ -75,6 +75,8 @@ snapshot read_snapshot(const json::value& document) {
         json::optional_integer<std::int64_t>(document, "sequence-number").value_or(0);
     result.schema_id = json::optional_integer(document, "schema-id");
     result.summary = read_strings(document, "summary");
+    const auto operation = result.summary.find("operation");
+    result.operation = operation != result.summary.end() ? operation->second : "unknown";
     if (json::find(document, "manifest-list") != nullptr ||
         json::find(document, "manifests") == nullptr) {
         result.manifest_list = json::string(document, "manifest-list");

@@ -30,6 +30,7 @@ struct snapshot {
     std::int64_t sequence_number = 0;
     std::optional<int> schema_id;
     std::map<std::string, std::string> summary;
+    std::string operation; ///< "unknown" if there is no summary, as format version 1 allows
     std::optional<std::string> manifest_list;
     std::vector<std::string> manifests; ///< what early writers stored instead of a manifest list
 };

@@ -10,7 +10,7 @@ namespace {
 
 /// Two's complement, from the most significant byte on.
 template <class Iterator>
-integer signed_bytes(Iterator first, Iterator last) {
+integer signed_bytes(Iterator first, const Iterator& last) {
     integer number = static_cast<unsigned char>(*first) < 0x80 ? 0 : -1;
     for (; first != last; ++first) number = number << 8 | static_cast<unsigned char>(*first);
     return number;

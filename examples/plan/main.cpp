@@ -1,0 +1,88 @@
+#include "console.hpp"
+#include "engine.hpp"
+#include "options.hpp"
+#include "scan_request.hpp"
+#include "support/error.hpp"
+#include "table/table.hpp"
+
+#include <icemetrics/core.hpp>
+
+#include <cstdio>
+#include <exception>
+#include <span>
+
+namespace plan {
+namespace {
+
+constexpr im::context_options engine_options{
+    // Deletion vectors belong to format version 3, and a past commit cannot be timed.
+    .unsupported = {im::scan_metric::dvs, im::commit_metric::total_duration}};
+
+im::any_reporter make_reporter(const options& chosen) {
+    return console_reporter{chosen.json};
+}
+
+template <class Context>
+im::table<Context> open_table(const Context& metrics, std::span<const std::string> name) {
+    if (name.size() == 1) return metrics.table(name.front());
+    return metrics.table(name.front(), name.subspan(1, name.size() - 2), name.back());
+}
+
+template <class Context>
+void run_commits(const im::table<Context>& metrics, const table& source, const options& chosen) {
+    const std::span<const snapshot> versions =
+        chosen.snapshot_id ? std::span{&source.snapshot_with(*chosen.snapshot_id), 1}
+                           : std::span{source.snapshots};
+    if (versions.empty()) return print_notice("the table has no snapshot, so there is no report");
+    for (const snapshot& version : versions) report_commit(metrics, version);
+    if (!Context::counts) print_notice("with --storage noop there is no report");
+}
+
+template <class Context>
+void run_scan(const im::table<Context>& metrics, const table& source, const options& chosen) {
+    const scan_request request = make_scan_request(source, chosen);
+    if (!request.version) return print_notice("the table has no snapshot, so there is no report");
+    const std::size_t tasks = plan_scan(metrics, request);
+    if (!Context::counts)
+        print_notice(
+            fmt::format("planned {} data files; with --storage noop there is no report", tasks));
+}
+
+template <im::storage_policy Storage>
+void run_with(const options& chosen) {
+    const im::context<Storage, im::any_reporter> context{make_reporter(chosen), engine_options};
+    const auto metrics = open_table(context, chosen.name);
+    const table source = load_table(chosen.table_directory);
+    if (chosen.commits)
+        run_commits(metrics, source, chosen);
+    else
+        run_scan(metrics, source, chosen);
+}
+
+void run(const options& chosen) {
+    if (chosen.help) return fmt::print("{}", usage);
+    switch (chosen.storage) {
+    case storage_choice::per_thread: return run_with<im::per_thread_storage>(chosen);
+    case storage_choice::atomic: return run_with<im::atomic_storage>(chosen);
+    case storage_choice::noop: return run_with<im::noop_storage>(chosen);
+    }
+}
+
+} // namespace
+} // namespace plan
+
+int main(int argc, char** argv) {
+    try {
+        plan::run(plan::parse_options({argv + 1, argv + argc}));
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            plan::fail("cannot write to standard output");
+        return 0;
+    } catch (const plan::bad_usage& error) {
+        plan::print_notice(error.what());
+        plan::print_notice("--help lists the options");
+        return 2;
+    } catch (const std::exception& error) {
+        plan::print_notice(error.what());
+        return 1;
+    }
+}
