@@ -10,5 +10,11 @@ suite_dep = declare_dependency(
 as_one_file = ['unity=on', 'unity_size=100']
 suite_env = {'ICEMETRICS_FIXTURES': meson.current_source_dir() / 'fixtures'}
 
+python = find_program('python3')
+allocations_source = files('support/allocations.cpp')
+
 subdir('core')
+subdir('codegen')
+subdir('memory')
+subdir('plugins')
 subdir('plan')

@@ -250,8 +250,9 @@ namespace detail {
 
 template <metric_enum Metric>
 constexpr std::optional<Metric> metric_named(std::string_view name) noexcept {
-    for (const Metric metric : all_metrics<Metric>)
-        if (wire_name(metric) == name) return metric;
+    // Not over `all_metrics`: g++ gives that a unique symbol, which pins a plugin in memory.
+    for (std::size_t i = 0; i < metric_count<Metric>; ++i)
+        if (metric_table<Metric>::rows[i].name == name) return static_cast<Metric>(i);
     return std::nullopt;
 }
 

@@ -1,0 +1,10 @@
+#include "plugin.hpp"
+
+void count_in_plugin(const icemetrics::scan<host_metrics>& scan, int times) {
+    const auto local = scan.local();
+    for (int i = 0; i < times; ++i) {
+        scan.file_skipped(icemetrics::content::data);
+        local.file_skipped(icemetrics::content::deletes);
+    }
+    scan.add("from-plugins", times);
+}
