@@ -88,6 +88,8 @@ constexpr double largest_float = std::numeric_limits<float>::max();
 
 template <class Number>
 std::optional<value> from_number(Number number, const data_type& type) {
+    if constexpr (std::integral<Number>)
+        if (type.is_integral()) return integer{number};
     const auto wide = static_cast<double>(number);
     switch (type.id) {
     case type_id::float32:
@@ -95,14 +97,6 @@ std::optional<value> from_number(Number number, const data_type& type) {
     case type_id::float64: return real{wide};
     case type_id::decimal:
         return parse_decimal(fmt::to_string(number), type.scale, rounding::half_up);
-    case type_id::int32:
-    case type_id::int64:
-    case type_id::date:
-    case type_id::time:
-    case type_id::timestamp:
-    case type_id::timestamptz:
-        if constexpr (std::integral<Number>) return integer{number};
-        [[fallthrough]];
     default: return std::nullopt;
     }
 }

@@ -43,7 +43,8 @@ const snapshot& table::snapshot_with(std::int64_t id) const {
 std::filesystem::path table::local_path(std::string_view uri) const {
     if (uri.starts_with(location)) {
         const auto inside = std::filesystem::path{uri.substr(location.size())}.relative_path();
-        const bool escapes = std::ranges::any_of(inside, [](auto& step) { return step == ".."; });
+        const bool escapes =
+            std::ranges::any_of(inside, [](const auto& step) { return step == ".."; });
         if (!escapes && std::filesystem::exists(directory / inside)) return directory / inside;
     }
     // The table was moved, or this file was written under another scheme or folder.

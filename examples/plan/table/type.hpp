@@ -31,6 +31,11 @@ struct data_type {
     int scale = 0;
 
     [[nodiscard]] bool is_nested() const { return id >= type_id::structure; }
+    /// An int or long, or a date or time, which are stored as one.
+    [[nodiscard]] bool is_integral() const {
+        return id == type_id::int32 || id == type_id::int64 ||
+               (id >= type_id::date && id <= type_id::timestamptz);
+    }
     [[nodiscard]] bool is_floating() const {
         return id == type_id::float32 || id == type_id::float64;
     }

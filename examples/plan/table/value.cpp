@@ -40,17 +40,10 @@ bool is_nan(const value& v) {
 value decode_value(const data_type& type, std::string_view bytes) {
     // The size decides, not the type: files from before a promotion keep their 4-byte bounds.
     const std::size_t size = bytes.size();
+    if (type.is_integral() && (size == 4 || size == 8)) return little_endian(bytes);
     switch (type.id) {
     case type_id::boolean:
         if (size == 1) return integer{bytes[0] != 0};
-        break;
-    case type_id::int32:
-    case type_id::int64:
-    case type_id::date:
-    case type_id::time:
-    case type_id::timestamp:
-    case type_id::timestamptz:
-        if (size == 4 || size == 8) return little_endian(bytes);
         break;
     case type_id::float32:
     case type_id::float64:
@@ -67,7 +60,8 @@ value decode_value(const data_type& type, std::string_view bytes) {
             return uuid{static_cast<std::int64_t>(big_endian(bytes.substr(0, 8))),
                         static_cast<std::int64_t>(big_endian(bytes.substr(8)))};
         break;
-    default: return std::string{bytes};
+    default:
+        if (!type.is_integral()) return std::string{bytes};
     }
     fail("{} bytes are not a value of type {}", size, to_string(type));
 }
