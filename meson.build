@@ -1,5 +1,6 @@
 project('icemetrics', 'cpp', version: '0.1.0', meson_version: '>=1.0',
-        default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=debugoptimized'])
+        default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=debugoptimized',
+                          'pkgconfig.relocatable=true'])
 
 headers = get_option('single_include') ? 'single_include' : 'include'
 icemetrics_dep = declare_dependency(include_directories: headers,
@@ -18,9 +19,16 @@ icemetrics_json_dep = declare_dependency(dependencies: [icemetrics_dep, boost_js
 icemetrics_rest_dep = declare_dependency(
     dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, curl_dep])
 
+meson.override_dependency('icemetrics-fmt', icemetrics_fmt_dep)
+meson.override_dependency('icemetrics-json', icemetrics_json_dep)
+meson.override_dependency('icemetrics-rest', icemetrics_rest_dep)
+
 cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')
 
+if not meson.is_subproject()
+  subdir('.packaging')
+endif
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif

@@ -1,1 +1,2 @@
 subdir('plan')
+subdir('cxx11')

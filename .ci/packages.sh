@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Sourced by the run scripts, from the project's root: what they need, and how to get it.
+# shellcheck disable=SC2034
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/icemetrics
+
+# Debian 12's names.
+example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev libavro-dev
+                  libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev)
+exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-httplib-dev libssl-dev
+                   libbrotli-dev)
+test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19)
+matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
+                 g++-mingw-w64-x86-64-posix)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev python3 valgrind)
+
+say() { echo "icemetrics: $*" >&2; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+on_debian() { grep -qs '^ID=debian$' /etc/os-release; }
+
+# Installs those of the packages that are missing. Elsewhere than on Debian it only lists them.
+need() {
+  if ! on_debian; then
+    say "this needs your system's equivalents of these Debian packages: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+      missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "installing with apt-get: ${missing[*]}"
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Puts prometheus and promtool on the PATH. Debian's package is unpacked into the cache, because
+# installing it would start a server.
+need_prometheus() {
+  PATH=$PATH:$cache/prometheus/usr/bin
+  if command -v promtool >/dev/null || ! on_debian; then return; fi
+  say "unpacking Debian's prometheus into $cache/prometheus"
+  mkdir -p "$cache/prometheus"
+  as_root apt-get update -qq >&2
+  (cd "$cache/prometheus" && apt-get download -qq prometheus && dpkg-deb -x prometheus_*.deb . &&
+    rm prometheus_*.deb) >&2
+}
+
+# Prints where the OpenTelemetry SDK is: $OTEL_PREFIX, or else conda-forge's build, which Debian
+# lacks. Prints nothing if there is none and micromamba cannot get it.
+otel_prefix() {
+  local prefix=${OTEL_PREFIX:-$cache/otel}
+  if [ ! -d "$prefix/include/opentelemetry" ] && command -v micromamba >/dev/null; then
+    say "installing conda-forge's libopentelemetry-cpp into $prefix"
+    micromamba create -q -y -p "$prefix" -c conda-forge libopentelemetry-cpp=1.27 \
+      libopentelemetry-cpp-headers=1.27 >&2 </dev/null || true
+  fi
+  if [ -d "$prefix/include/opentelemetry" ]; then echo "$prefix"; fi
+}
+
+# configure DIR OPTION...: sets a build folder up, or brings its options up to date.
+configure() {
+  local folder=$1 output
+  shift
+  if [ -f "$folder/build.ninja" ]; then
+    output=$(meson configure "$folder" "$@" 2>&1) && return
+  else
+    output=$(meson setup "$folder" "$@" 2>&1) && return
+  fi
+  echo "$output" >&2
+  return 1
+}
