@@ -1,2 +1,3 @@
 subdir('plan')
 subdir('cxx11')
+subdir('explain')

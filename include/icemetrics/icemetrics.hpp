@@ -8,5 +8,6 @@
 #include <icemetrics/explain/formatters.hpp>
 #include <icemetrics/explain/logging_reporter.hpp>
 #include <icemetrics/explain/scan_cost.hpp>
+#include <icemetrics/explain/table_summary.hpp>
 #include <icemetrics/text/filter_text.hpp>
 #include <icemetrics/text/printable.hpp>

@@ -18,10 +18,6 @@
 namespace icemetrics {
 namespace detail {
 
-inline std::string filter_text(const filter& root, std::size_t most_bytes) {
-    return root.op() == filter_op::always_true ? "none" : brief_sql(root, most_bytes);
-}
-
 inline std::string planning_text(const metric_map<scan_metric>& metrics) {
     using enum scan_metric;
     const std::string parts =
@@ -30,16 +26,18 @@ inline std::string planning_text(const metric_map<scan_metric>& metrics) {
     return joined({time_text(metrics[total_planning_duration]), framed("(", parts, ")")}, " ");
 }
 
-inline std::string result_text(const metric_map<scan_metric>& metrics) {
+inline void add_result_rows(text_block& block, const metric_map<scan_metric>& metrics) {
     using enum scan_metric;
     const reported files = metrics[result_data_files];
     const reported bytes = metrics[total_file_size_in_bytes];
-    if (files == 0 && !unless_zero(bytes)) return "nothing";
+    if (files == 0 && !unless_zero(bytes)) return block.row("to read", "nothing");
     const std::string mean = files > 1 && bytes > 0 ? human_bytes(*bytes / *files) : "";
-    return joined(
-        {joined({bytes_text(bytes), count_text(files, "file")}, " in "),
-         framed("", mean, " on average"), count_text(metrics[result_data_records], "record"),
-         number_text(unless_zero(metrics[uncompacted_data_files]), " not yet compacted")});
+    block.rows("to read",
+               joined({joined({bytes_text(bytes), count_text(files, "file")}, " in "),
+                       framed("", mean, " on average")}),
+               joined({count_text(metrics[result_data_records], "record"),
+                       framed("", count_text(unless_zero(metrics[uncompacted_data_files]), "file"),
+                              " not yet compacted")}));
 }
 
 inline std::string delete_kinds_text(reported equality, reported positional, reported vectors) {
@@ -121,9 +119,8 @@ inline void add_commit_rows(text_block& block, std::string_view label,
             joined({number_text(report.metrics[scan_metric::total_data_manifests], " in all"),
                     number_text(report.metrics[scan_metric::scanned_data_manifests], " scanned"),
                     number_text(report.metrics[scan_metric::skipped_data_manifests], " skipped")}));
-    if (filtered || cost.data_files.skipped > 0)
-        block.bar_row("files", cost.data_files, "in those manifests kept", "pruned");
-    block.row("to read", result_text(report.metrics));
+    if (filtered || cost.data_files.skipped > 0) block.files_row(cost.data_files);
+    add_result_rows(block, report.metrics);
     add_delete_rows(block, report.metrics, cost);
     block.custom_row(report.metrics);
     block.metadata_row(report.metadata);

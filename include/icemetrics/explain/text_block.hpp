@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -39,6 +40,10 @@ inline std::string framed(std::string_view before, std::string_view text,
 
 inline std::string brief_name(std::string_view name) {
     return printable(clipped(name, 200));
+}
+
+inline std::string filter_text(const filter& root, std::size_t most_bytes) {
+    return root.op() == filter_op::always_true ? "(no filter)" : brief_sql(root, most_bytes);
 }
 
 using reported = std::optional<std::int64_t>;
@@ -82,6 +87,11 @@ public:
         if (!value.empty()) text_ += fmt::format("  {:<11}{}\n", label, value);
     }
 
+    void rows(std::string_view label, std::string_view first, std::string_view second) {
+        row(label, first);
+        row(first.empty() ? label : "", second);
+    }
+
     /// The bar shows what was kept, so a short one is good.
     void bar_row(std::string_view label, const pruning& stage, std::string_view kept,
                  std::string_view skipped) {
@@ -90,6 +100,10 @@ public:
         row(label, fmt::format("{}  {} of {} {}, {} {}", bar(*ratio(stage.kept, stage.total())),
                                grouped(stage.kept), grouped(stage.total()), kept,
                                percent(*efficiency), skipped));
+    }
+
+    void files_row(const pruning& files) {
+        bar_row("files", files, "kept", "pruned within scanned manifests");
     }
 
     template <metric_enum Metric>
@@ -103,9 +117,11 @@ public:
             }));
     }
 
+    void warn(std::string_view message) { text_ += fmt::format("  ! {}\n", message); }
+
     void add(const std::vector<finding>& all) {
         for (const finding& found : all)
-            text_ += fmt::format("  ! {}\n    {}\n", found.message, found.advice);
+            warn(fmt::format("{}\n    {}", found.message, found.advice));
     }
 
     [[nodiscard]] std::string text() && noexcept { return std::move(text_); }

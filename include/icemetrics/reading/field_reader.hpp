@@ -22,7 +22,7 @@ constexpr bool spells(std::string_view text, std::string_view word) noexcept {
     const auto same = [](char given, char wanted) {
         return given == wanted || given == (wanted == '-' ? '_' : wanted - 'a' + 'A');
     };
-    return text.size() == word.size() && std::equal(text.begin(), text.end(), word.begin(), same);
+    return text == word || std::equal(text.begin(), text.end(), word.begin(), word.end(), same);
 }
 
 /// The enumerator whose name, at its own index in `names`, is spelled by `text`.

@@ -11,13 +11,26 @@
 #include <boost/json/parse_options.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace icemetrics::detail {
+
+inline bool is_ascii(std::string_view text) noexcept {
+    std::array<std::uint64_t, 4> words{};
+    std::uint64_t seen = 0;
+    for (; text.size() >= sizeof words; text.remove_prefix(sizeof words)) {
+        std::memcpy(words.data(), text.data(), sizeof words);
+        seen |= words[0] | words[1] | words[2] | words[3];
+    }
+    for (const char c : text) seen |= static_cast<unsigned char>(c);
+    return (seen & 0x8080808080808080) == 0;
+}
 
 /// One JSON text as tokens; it borrows the text. A template, so that Boost's parser is compiled
 /// only in the files that parse.
@@ -25,7 +38,7 @@ template <class Tokenizer = tokenizer>
 class json_document {
 public:
     json_document(std::string_view text, const read_limits& limits)
-        : text_(text), limits_(limits), parser_(options(limits), text, limits.max_values) {}
+        : text_(text), limits_(limits), parser_(options(text, limits), text, limits.max_values) {}
 
     /// Call once. Empty on success.
     [[nodiscard]] std::optional<error> parse() {
@@ -53,11 +66,14 @@ public:
 private:
     static constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-    /// Boost's parser recurses, so it is given no more depth than fits the smallest stack.
-    static boost::json::parse_options options(const read_limits& limits) noexcept {
-        boost::json::parse_options shallow;
-        shallow.max_depth = (std::min)(limits.max_depth, std::uint32_t{32});
-        return shallow;
+    static boost::json::parse_options options(std::string_view text,
+                                              const read_limits& limits) noexcept {
+        boost::json::parse_options chosen;
+        // One pass over the whole text is cheaper than Boost's check of each string.
+        chosen.allow_invalid_utf8 = text.size() <= limits.max_bytes && is_ascii(text);
+        // Boost's parser recurses, so it is given no more depth than fits the smallest stack.
+        chosen.max_depth = (std::min)(limits.max_depth, std::uint32_t{32});
+        return chosen;
     }
 
     [[gnu::cold]] static error over_limit(const char* name, std::uint32_t most, const char* unit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace icemetrics::detail {
@@ -14,6 +15,11 @@ enum class json_kind : std::uint8_t {
     array,
     object,
 };
+
+/// `==` for a constant `word`. Inlined, it is a few integer comparisons instead of a call.
+[[gnu::always_inline]] inline bool equals(std::string_view text, std::string_view word) noexcept {
+    return text.size() == word.size() && std::memcmp(text.data(), word.data(), word.size()) == 0;
+}
 
 /// One value of a JSON text. Tokens lie in one array in reading order, each container directly
 /// before its contents, so that there is no tree to allocate, or to recurse on.
@@ -42,15 +48,11 @@ struct json_token {
     [[nodiscard]] iterator begin() const noexcept { return {this + 1}; }
     [[nodiscard]] iterator end() const noexcept { return {this + 1 + (is_container() ? size : 0)}; }
 
-    /// The last member of that name, as in Java; null if there is none. Inlined, so that the name
-    /// is compared as a constant.
+    /// The last member of that name, as in Java; null if there is none.
     [[nodiscard, gnu::always_inline]] const json_token* find(std::string_view name) const noexcept {
         const json_token* found = nullptr;
         for (const json_token& member : *this)
-            if (member.key.size() == name.size() &&
-                std::string_view::traits_type::compare(member.key.data(), name.data(),
-                                                       name.size()) == 0)
-                found = &member;
+            if (equals(member.key, name)) found = &member;
         return found;
     }
 };

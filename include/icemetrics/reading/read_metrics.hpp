@@ -15,6 +15,21 @@
 
 namespace icemetrics::detail {
 
+/// Nearly every counter is `{"unit":"count","value":1}`, which takes no search to recognise.
+inline std::optional<counter_result> read_usual_counter(const json_token& node) noexcept {
+    if (!node.is(json_kind::object) || node.size != 2) return std::nullopt;
+    const json_token& name = node.begin().at[0];
+    const json_token& value = node.begin().at[1];
+    if (!name.is(json_kind::string) || !equals(name.key, "unit") || !value.is(json_kind::integer) ||
+        !equals(value.key, "value"))
+        return std::nullopt;
+    if (equals(name.text(), wire_name(unit::count)))
+        return counter_result{unit::count, value.integer};
+    if (equals(name.text(), wire_name(unit::bytes)))
+        return counter_result{unit::bytes, value.integer};
+    return std::nullopt;
+}
+
 inline counter_result read_counter(field_reader& in, const json_token& node) {
     const json_token& name = in.required(in.object(node), "unit");
     const auto in_unit = spelled<unit>(in.string(name), unit_names);
@@ -97,6 +112,8 @@ void read_metrics(field_reader& in, const json_token& node, metric_map<Metric>& 
             read_extra_metric(*member, metric, metrics);
         else if (is_timer(metric))
             metrics.set(metric, read_timer(in, *member));
+        else if (const auto usual = read_usual_counter(*member))
+            metrics.set(metric, *usual);
         else
             metrics.set(metric, read_counter(in, *member));
     }

@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <new>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 namespace icemetrics::detail {
 
@@ -21,12 +23,18 @@ namespace icemetrics::detail {
 class tokenizer {
     using status = boost::system::error_code;
 
+    // Not a vector, which would clear its room first or check it a second time.
+    struct deallocate {
+        void operator()(json_token* tokens) const noexcept { ::operator delete(tokens); }
+    };
+    using token_array = std::unique_ptr<json_token[], deallocate>;
+
 public:
     tokenizer(std::string_view text, std::uint32_t max_values) noexcept
         : text_(text), max_values_(max_values) {}
 
     /// Valid while both this and the text are.
-    [[nodiscard]] const json_token& root() const noexcept { return tokens_.front(); }
+    [[nodiscard]] const json_token& root() const noexcept { return tokens_[0]; }
     [[nodiscard]] bool has_too_many_values() const noexcept { return too_many_values_; }
     [[nodiscard]] bool in_object() const noexcept { return tokens_[open_].is(json_kind::object); }
 
@@ -96,36 +104,32 @@ public:
     static bool on_comment(std::string_view, status&) noexcept { return true; }
 
 private:
-    json_token* next(json_kind kind) {
-        if (used_ == room_ && !grow()) [[unlikely]]
-            return nullptr;
-        json_token& token = tokens_[used_++];
-        token.key = key_;
-        token.kind = kind;
-        key_ = {};
-        return &token;
-    }
-
     bool add(json_kind kind, std::int64_t value) {
-        json_token* token = next(kind);
-        if (token) token->integer = value;
-        return token != nullptr;
+        return add({key_, {.integer = value}, 0, kind});
     }
 
     bool add(json_kind kind, std::string_view text) {
-        json_token* token = next(kind);
-        if (!token) return false;
-        token->characters = text.data();
-        token->size = static_cast<std::uint32_t>(text.size());
+        return add(
+            {key_, {.characters = text.data()}, static_cast<std::uint32_t>(text.size()), kind});
+    }
+
+    [[gnu::always_inline]] bool add(const json_token& token) {
+        if (used_ == room_ && !grow()) [[unlikely]]
+            return false;
+        std::construct_at(tokens_.get() + used_++, token);
+        key_ = {};
         return true;
     }
 
     [[gnu::noinline]] bool grow() {
-        constexpr std::uint32_t usual_report = 96;
+        constexpr std::uint32_t usual_report = 128;
         too_many_values_ = room_ == max_values_;
+        if (too_many_values_) return false;
         room_ += (std::min)((std::max)(room_, usual_report), max_values_ - room_);
-        tokens_.resize(room_);
-        return !too_many_values_;
+        token_array larger{static_cast<json_token*>(::operator new(room_ * sizeof(json_token)))};
+        std::uninitialized_copy_n(tokens_.get(), used_, larger.get());
+        tokens_ = std::move(larger);
+        return true;
     }
 
     std::string_view whole(std::string_view last_part, std::size_t size) {
@@ -146,7 +150,7 @@ private:
 
     std::string_view text_;
     std::string_view key_; // of the value to come
-    std::vector<json_token> tokens_;
+    token_array tokens_;
     std::string unescaped_;
     std::uint32_t used_ = 0;
     std::uint32_t room_ = 0;

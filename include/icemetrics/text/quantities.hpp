@@ -51,10 +51,14 @@ struct three_digits {
 
     /// Rounds to the nearest, ties up.
     explicit constexpr three_digits(std::uint64_t value) noexcept : digits(value) {
-        for (; digits >= 9995; digits /= 10) ++exponent;
-        if (digits < 1000) return;
-        digits = (digits + 5) / 10;
-        ++exponent;
+        for (; digits >= 10'000; digits /= 10) ++exponent;
+        for (; digits >= 1000; digits = (digits + 5) / 10) ++exponent;
+    }
+
+    [[nodiscard]] constexpr std::uint64_t value() const noexcept {
+        std::uint64_t scaled = digits;
+        for (int power = 0; power < exponent; ++power) scaled *= 10;
+        return scaled;
     }
 };
 

@@ -1,0 +1,78 @@
+#include "samples.hpp"
+
+namespace {
+
+/// The findings' messages, one after the other.
+std::string said_of(const im::scan_report& report, const im::finding_thresholds& thresholds = {}) {
+    std::string said;
+    for (const im::finding& found : im::findings(report, thresholds)) said += found.message;
+    return said;
+}
+
+im::scan_report manifests_read(std::int64_t scanned, std::int64_t skipped, im::filter filter) {
+    return scan_with({{scanned_data_manifests, scanned}, {skipped_data_manifests, skipped}},
+                     std::move(filter));
+}
+
+} // namespace
+
+TEST_CASE("a filter that pruned no manifest is found, with its evidence") {
+    const auto found = im::findings(manifests_read(200, 0, im::filter::eq("id", 7)));
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].kind == im::finding_kind::no_manifest_pruned);
+    CHECK(found[0].message == "The filter pruned no manifest: all 200 were read.");
+    CHECK(found[0].evidence == decltype(found[0].evidence){{"scanned-data-manifests", 200},
+                                                           {"skipped-data-manifests", 0}});
+    const auto trusted = im::filter::from_trusted_json(R"({"type":"is-null","term":"a"})");
+    CHECK(!said_of(manifests_read(10, 0, trusted)).empty());
+}
+
+TEST_CASE("there is no alarm about pruning without a real filter, or on a tiny scan") {
+    CHECK(said_of(manifests_read(200, 0, {})).empty());
+    CHECK(said_of(manifests_read(200, 0, im::filter::not_null("id"))).empty());
+    CHECK(said_of(manifests_read(200, 0, im::filter::from_trusted_json(R"({"type":"true"})")))
+              .empty());
+    CHECK(said_of(manifests_read(200, 1, im::filter::eq("id", 7))).empty());
+    CHECK(said_of(scan_with({{scanned_data_manifests, 200}})).empty());
+
+    const im::scan_report tiny = manifests_read(9, 0, im::filter::eq("id", 7));
+    CHECK(said_of(tiny).empty());
+    CHECK(!said_of(tiny, {.min_manifests = 9}).empty());
+}
+
+TEST_CASE("small files are found only when they are many") {
+    const auto files = [](std::int64_t count, std::int64_t each) {
+        return said_of(
+            scan_with({{result_data_files, count}, {total_file_size_in_bytes, count * each}}));
+    };
+    CHECK(files(3000, 700 * 1024LL) == "Many small files: 3,000 files average 700.0 KiB.");
+    CHECK(!files(100, 8 * mebibyte - 1).empty());
+    CHECK(files(100, 8 * mebibyte).empty());
+    CHECK(files(99, 1000).empty());
+    CHECK(files(3000, 0).empty()); // a changelog of removals
+    CHECK(said_of(scan_with({{result_data_files, 3000}})).empty());
+}
+
+TEST_CASE("merge-on-read is heavy by files, by bytes or by records") {
+    CHECK(said_of(scan_with({{result_data_files, 10}, {result_delete_files, 45}})) ==
+          "Heavy merge-on-read: 4.5 delete files for each data file.");
+    CHECK(said_of(scan_with({{total_file_size_in_bytes, 400 * mebibyte},
+                             {total_delete_file_size_in_bytes, 100 * mebibyte}})) ==
+          "Heavy merge-on-read: 100.0 MiB of deletes to apply to 400.0 MiB of data.");
+    CHECK(said_of(scan_with({{result_data_records, 400'000}, {result_delete_records, 100'000}})) ==
+          "Heavy merge-on-read: 100,000 deletes to apply to 400,000 records.");
+
+    CHECK(said_of(scan_with({{result_data_files, 1}, {result_delete_files, 19}})).empty());
+    CHECK(said_of(scan_with({{result_data_files, 90}, {result_delete_files, 90}})).empty());
+    CHECK(said_of(scan_with({{result_data_records, 10}, {result_delete_records, 10}})).empty());
+    CHECK(said_of(scan_with({{result_delete_files, 1000}})).empty());
+}
+
+TEST_CASE("a commit is remarked on only if it needed a retry") {
+    CHECK(im::findings(commit_after(1)).empty());
+    CHECK(im::findings(im::commit_report{}).empty());
+    const auto found = im::findings(commit_after(4));
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].message == "The commit needed 3 retries.");
+    CHECK(found[0].evidence[0] == std::pair<std::string_view, std::int64_t>{"attempts", 4});
+}

@@ -1,0 +1,49 @@
+"""Runs icemetrics-explain, and gives it real reports to read."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+PROGRAM = os.environ['ICEMETRICS_EXPLAIN']
+FIXTURES = Path(os.environ['ICEMETRICS_FIXTURES'])
+
+
+def run(*arguments, given=b'', **options):
+    """The exit status, the output, and the messages without the program's name."""
+    data = given.encode() if isinstance(given, str) else given
+    done = subprocess.run([PROGRAM, *arguments], input=data, capture_output=True, timeout=60,
+                          check=False, **options)
+    messages = [line.removeprefix('icemetrics-explain: ').removeprefix('<stdin>:')
+                for line in done.stderr.decode().splitlines()]
+    return done.returncode, done.stdout.decode(), messages
+
+
+def rewrite(given, *arguments):
+    """The same, with the reports that --json writes in place of the output."""
+    status, output, messages = run('--json', *arguments, given=given)
+    return status, [json.loads(line) for line in output.split('\n')[:-1]], messages
+
+
+def rows(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def recorded(pattern='*/[sc]*s.jsonl'):
+    """The reports that Java wrote."""
+    return [row['report'] for path in sorted((FIXTURES / 'tables').glob(pattern))
+            for row in rows(path) if row.get('report')]
+
+
+def compact(report, **options):
+    return json.dumps(report, separators=(',', ':'), ensure_ascii=False, **options)
+
+
+def lines(reports):
+    return ''.join(compact(report) + '\n' for report in reports)
+
+
+SCAN = {**recorded('events/scans.jsonl')[0], 'table-name': 'db.表 {"😀"} [\\',
+        'filter': {'type': 'in', 'term': 'id', 'values': ['secret', 31337]}}
+COMMIT = recorded('events/commits.jsonl')[0]
+SAMPLE = [SCAN, COMMIT, SCAN]

@@ -1,0 +1,114 @@
+"""Flags, files and exit statuses."""
+
+import math
+import os
+import select
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from program import COMMIT, PROGRAM, SAMPLE, SCAN, lines, recorded, rewrite, run
+
+
+class Flags(unittest.TestCase):
+    def test_reports_are_explained_with_a_blank_line_between(self):
+        status, output, messages = run(given=lines(SAMPLE))
+        self.assertEqual((status, messages), (0, []))
+        self.assertEqual([block.split()[0] for block in output.split('\n\n')],
+                         ['Scan', 'Commit', 'Scan'])
+        self.assertIn("id IN ('secret', 31337)", output)
+
+    def test_what_java_wrote_is_written_again_byte_for_byte(self):
+        given = lines(recorded())
+        self.assertEqual(run('--json', given=given), (0, given, []))
+
+    def test_sanitize_masks_in_every_mode(self):
+        given = lines([SCAN, {**SCAN, 'report-type': 'other'}])
+        for flags in [], ['--json'], ['--summary'], ['--summary', '--json']:
+            self.assertIn('secret', run(*flags, given=given)[1])
+            output = run('--sanitize', *flags, given=given)[1]
+            self.assertIn('(5-digit-int)', output)
+            self.assertNotIn('secret', output)
+
+    def test_an_unknown_type_is_no_error(self):
+        given = '{\n "report-type": "audit",\n "who": "a b"\n}'
+        self.assertEqual(run(given=given), (0, "Report of the unknown type 'audit'\n", []))
+        self.assertEqual(run('--json', given=given)[1], '{"report-type":"audit","who":"a b"}\n')
+        self.assertEqual(run('--summary', given=given),
+                         (0, '', ['reports of unknown types, left out: 1']))
+
+    def test_control_characters_reach_no_output(self):
+        name = 'a\x1b[2J\x7f\x9b\u2028'
+        given = lines([{**SCAN, 'table-name': name}, {'report-type': name},
+                       {**SCAN, 'metadata': {name: 1}}])
+        for flags in [], ['--json'], ['--summary'], ['--summary', '--json']:
+            _, output, messages = run(*flags, given=given)
+            self.assertTrue((output.replace('\n', '') + messages[0]).isprintable())
+        self.assertEqual(rewrite(given)[1][0]['table-name'], name)
+
+    def test_the_summary_has_the_totals_of_each_table(self):
+        status, tables, _ = rewrite(lines(recorded()), '--summary')
+        self.assertEqual(status, 0)
+        self.assertEqual([table['table-name'] for table in tables],
+                         sorted({report['table-name'] for report in recorded()}))
+        events = next(table for table in tables if table['table-name'] == 'rest.db.events')
+        scans = [report['metrics'] for report in recorded('events/scans.jsonl')]
+        times = sorted(scan['total-planning-duration']['total-duration'] for scan in scans)
+
+        def total(name):
+            return sum(scan[name]['value'] for scan in scans)
+
+        self.assertEqual((events['scans'], events['retries']), (len(scans), 1))
+        self.assertEqual(events['result-bytes'], total('total-file-size-in-bytes'))
+        self.assertAlmostEqual(events['data-manifests']['efficiency'],
+                               total('skipped-data-manifests') / total('total-data-manifests'))
+        self.assertEqual(events['planning-nanoseconds']['p90'],
+                         float(f'{times[math.ceil(0.9 * len(times)) - 1]:.3g}'))
+        self.assertEqual([scan['planning-nanoseconds'] for scan in events['slowest']],
+                         times[:-4:-1])
+
+    def test_usage(self):
+        status, output, messages = run('--jsn')
+        self.assertEqual((status, output, messages[0]), (2, '', 'there is no option --jsn'))
+        status, output, _ = run('--help')
+        self.assertEqual((status, output.split()[0]), (0, 'usage:'))
+
+
+class Files(unittest.TestCase):
+    def test_a_file_that_cannot_be_read_does_not_stop_the_others(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, '-good').write_text(lines([COMMIT]), encoding='utf-8')
+            Path(folder, 'packed').write_bytes(b'\x1f\x8b\x08\x00')
+            status, output, messages = run('--json', 'absent', '.', 'packed', '-', '--', '-good',
+                                           given=lines([SCAN]), cwd=folder)
+        self.assertEqual((status, output), (1, lines([SCAN, COMMIT])))
+        self.assertEqual([message.split(':')[0] for message in messages], ['absent', '.', 'packed'])
+
+    def test_input_without_a_report_is_an_error(self):
+        for given in '', '\n\n', '[]', '\ufeff', 'INFO started\n':
+            self.assertEqual(run(given=given), (1, '', [' no report found']))
+
+    def test_an_empty_file_among_others_is_only_remarked_on(self):
+        status, _, messages = run(os.devnull, '-', given=lines([SCAN]))
+        self.assertEqual((status, messages), (0, [os.devnull + ': no report found']))
+
+    def test_a_live_log_is_explained_as_it_arrives(self):
+        with subprocess.Popen([PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
+            program.stdin.write(lines([COMMIT]).encode())
+            program.stdin.flush()
+            self.assertTrue(select.select([program.stdout], [], [], 60)[0])
+            self.assertEqual(program.stdout.readline(), b'Commit to rest.db.events\n')
+            program.communicate()
+
+    @unittest.skipUnless(os.path.exists('/dev/full'), 'needs /dev/full')
+    def test_output_that_cannot_be_written_is_an_error(self):
+        with open('/dev/full', 'wb') as full:
+            done = subprocess.run([PROGRAM], input=lines(SAMPLE).encode(), stdout=full,
+                                  stderr=subprocess.PIPE, check=False)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b'cannot write', done.stderr)
+
+
+if __name__ == '__main__':
+    unittest.main()
