@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/counting/count_arrays.hpp>
 #include <icemetrics/counting/storage.hpp>
 
 #include <array>
@@ -17,20 +18,17 @@ struct atomic_storage {
     template <std::size_t N>
     class cells {
     public:
+        cells() noexcept {} // not defaulted, so that the counts are not zeroed twice
+
         // Relaxed: a count publishes no other data, so there is nothing to order.
         void add(std::size_t index, std::int64_t n) noexcept {
             counts_[index].fetch_add(n, std::memory_order_relaxed);
         }
 
-        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
-            std::array<std::int64_t, N> totals;
-            for (std::size_t i = 0; i < N; ++i)
-                totals[i] = counts_[i].load(std::memory_order_relaxed);
-            return totals;
-        }
+        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
 
     private:
-        std::array<std::atomic<std::int64_t>, N> counts_{};
+        detail::atomic_counts<N> counts_;
     };
 };
 static_assert(storage_policy<atomic_storage>);

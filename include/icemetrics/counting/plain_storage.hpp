@@ -14,6 +14,8 @@ struct plain_storage {
     template <std::size_t N>
     class cells {
     public:
+        constexpr cells() noexcept { detail::set_to_zero(counts_); }
+
         constexpr void add(std::size_t index, std::int64_t n) noexcept {
             counts_[index] = detail::wrapping_add(counts_[index], n);
         }
@@ -23,7 +25,7 @@ struct plain_storage {
         }
 
     private:
-        std::array<std::int64_t, N> counts_{};
+        std::array<std::int64_t, N> counts_;
     };
 };
 static_assert(storage_policy<plain_storage>);

@@ -64,7 +64,7 @@ public:
     void skip(std::size_t bytes) noexcept { rest_.remove_prefix(bytes); }
     void require(bool condition) noexcept { ok_ = ok_ && condition; }
 
-    int number(int digits) noexcept {
+    [[gnu::noinline]] int number(int digits) noexcept {
         int value = 0;
         for (; digits > 0 && at_digit(); --digits, skip(1)) value = value * 10 + (rest_[0] - '0');
         require(digits == 0);

@@ -32,6 +32,8 @@ inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
 mask(const filter& plain,
      std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
     const auto since_epoch = std::chrono::floor<std::chrono::microseconds>(now.time_since_epoch());
+    if (!detail::is_connective(plain.op())) return detail::mask_leaf(plain, since_epoch);
+
     std::vector<filter> done;
     const auto pop = [&done] {
         filter top = std::move(done.back());

@@ -3,10 +3,13 @@
 #include <icemetrics/filter/iso_time.hpp>
 #include <icemetrics/filter/literal.hpp>
 #include <icemetrics/filter/murmur3.hpp>
+#include <icemetrics/support/decimal.hpp>
 #include <icemetrics/support/utf8.hpp>
 
+#include <array>
 #include <chrono>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -15,13 +18,23 @@
 // filters from different clients can be compared.
 namespace icemetrics::detail {
 
+/// `before`, a number, `after` and `last`, in one allocation at most.
+[[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
+                                               std::string_view after, std::string_view last) {
+    std::array<char, 64> text;
+    char* end = put_integer(text.data() + before.copy(text.data(), 16), number);
+    end += after.copy(end, 12);
+    end += last.copy(end, 12);
+    return {text.data(), static_cast<std::size_t>(end - text.data())};
+}
+
 inline std::string mask_number(double value, std::string_view kind) {
     std::int32_t digits = 1;
     if (std::isinf(value))
         digits = INT32_MIN; // Java's cast saturates, and its + 1 wraps
     else if (value != 0 && !std::isnan(value))
         digits = static_cast<std::int32_t>(std::log10(std::fabs(value))) + 1;
-    return ('(' + std::to_string(digits) + "-digit-").append(kind) + ')';
+    return mask_text("(", digits, "-digit-", kind);
 }
 
 inline std::string mask_by_hash(std::string_view text) {
@@ -32,15 +45,14 @@ inline std::string mask_by_hash(std::string_view text) {
     return masked;
 }
 
-inline std::string mask_as_distance(std::string start, std::int64_t count, std::string_view unit,
-                                    bool past) {
-    return start.append(std::to_string(count)).append(unit).append(past ? "-ago)" : "-from-now)");
+constexpr std::string_view direction(bool past) noexcept {
+    return past ? "-ago)" : "-from-now)";
 }
 
 inline std::string mask_date(std::int64_t day, std::int64_t today) {
     const std::int64_t days = day < today ? today - day : day - today;
     if (days == 0) return "(date-today)";
-    return days < 90 ? mask_as_distance("(date-", days, "-days", day < today) : "(date)";
+    return days < 90 ? mask_text("(date-", days, "-days", direction(day < today)) : "(date)";
 }
 
 inline std::string mask_timestamp(std::int64_t micros, std::int64_t now) {
@@ -48,8 +60,8 @@ inline std::string mask_timestamp(std::int64_t micros, std::int64_t now) {
     const std::int64_t minutes = (past ? now - micros : micros - now) / 60'000'000;
     const std::int64_t hours = minutes / 60;
     if (minutes < 5) return "(timestamp-about-now)";
-    if (hours <= 72) return mask_as_distance("(timestamp-", hours, "-hours", past);
-    if (hours / 24 < 90) return mask_as_distance("(timestamp-", hours / 24, "-days", past);
+    if (hours <= 72) return mask_text("(timestamp-", hours, "-hours", direction(past));
+    if (hours / 24 < 90) return mask_text("(timestamp-", hours / 24, "-days", direction(past));
     return "(timestamp)";
 }
 
@@ -83,8 +95,8 @@ inline std::string mask_string(std::string_view text, std::chrono::microseconds 
 inline std::string mask_literal(const literal& value, std::chrono::microseconds now) {
     switch (value.kind()) {
     case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
-    case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int");
-    case literal_kind::floating: return mask_number(value.as_floating(), "float");
+    case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
+    case literal_kind::floating: return mask_number(value.as_floating(), "float)");
     case literal_kind::string: break;
     }
     return mask_string(value.as_string(), now);

@@ -46,7 +46,7 @@ struct cell_layout {
     }();
 
     /// For a constant metric the test folds away.
-    static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
+    [[gnu::always_inline]] static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
         cells.add(index_of(metric), n);
         if (!(always_reported & bit_of(metric))) cells.add(feedings_cell[index_of(metric)], 1);
     }

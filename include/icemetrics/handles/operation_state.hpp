@@ -45,7 +45,9 @@ public:
         start_ = clock::now();
     }
 
-    void add(std::size_t cell, std::int64_t n) noexcept { cells_.add(cell, n); }
+    [[gnu::always_inline]] void add(std::size_t cell, std::int64_t n) noexcept {
+        cells_.add(cell, n);
+    }
 
     void add_custom(std::string_view name, const custom_metric& more) noexcept {
         const std::lock_guard lock{custom_mutex_};

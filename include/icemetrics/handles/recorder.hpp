@@ -22,8 +22,8 @@ class recorder {
 public:
     /// Adds to a counter; for a timer, `n` is one timing in nanoseconds.
     template <integer Integer = int>
-    constexpr void add([[maybe_unused]] Metric metric,
-                       [[maybe_unused]] Integer n = 1) const noexcept {
+    [[gnu::always_inline]] constexpr void add([[maybe_unused]] Metric metric,
+                                              [[maybe_unused]] Integer n = 1) const noexcept {
         if constexpr (Context::counts)
             if (const auto& to = self().target())
                 cell_layout<Metric>::add(*to, metric, static_cast<std::int64_t>(n));

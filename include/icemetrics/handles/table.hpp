@@ -77,15 +77,18 @@ private:
 
     template <class Handle, class Metric, class R>
     constexpr Handle start([[maybe_unused]] R&& instead) const noexcept {
-        if constexpr (Context::counts) {
-            std::optional<any_reporter> replacement;
-            const auto hold = [&] {
-                replacement = detail::borrow_or_own(std::forward<R>(instead));
-            };
-            if (state_ && detail::guarded("start", hold))
-                return Handle{detail::operation_state<Context, Metric>::start(state_, replacement)};
-        }
+        if constexpr (Context::counts)
+            if (state_) return start_counting<Handle, Metric>(std::forward<R>(instead));
         return {};
+    }
+
+    // Apart, because before C++23 a constexpr function cannot hold an `any_reporter`.
+    template <class Handle, class Metric, class R>
+    Handle start_counting(R&& instead) const noexcept {
+        std::optional<any_reporter> replacement;
+        const auto hold = [&] { replacement = detail::borrow_or_own(std::forward<R>(instead)); };
+        if (!detail::guarded("start", hold)) return {};
+        return Handle{detail::operation_state<Context, Metric>::start(state_, replacement)};
     }
 
     [[no_unique_address]] detail::shared_if<Context::counts, const state> state_{};

@@ -2,6 +2,7 @@
 
 #include <icemetrics/counting/units.hpp>
 #include <icemetrics/report/metric_table.hpp>
+#include <icemetrics/support/integers.hpp>
 #include <icemetrics/support/named_list.hpp>
 
 #include <array>
@@ -53,8 +54,10 @@ inline constexpr auto usual_units = [] {
 /// branch for each metric. Only the entries in `present` have a meaning.
 template <metric_enum Metric>
 struct known_metrics {
+    known_metrics() noexcept { set_to_zero(values); }
+
     metric_bits present = 0;
-    std::array<std::int64_t, metric_count<Metric>> values{}; // a timer's is its total
+    std::array<std::int64_t, metric_count<Metric>> values; // a timer's is its total
     std::array<std::int64_t, timers_before<Metric>.back()> timer_counts{};
     std::array<std::uint8_t, metric_count<Metric>> units = usual_units<Metric>;
 };
@@ -71,6 +74,8 @@ struct metric_map_access {
 template <metric_enum Metric>
 class metric_map {
 public:
+    metric_map() noexcept {} // not defaulted, so that the values are not zeroed twice
+
     /// A counter's value, or a timer's total in nanoseconds.
     [[nodiscard]] std::optional<std::int64_t> operator[](Metric metric) const noexcept {
         return value_of(counter(metric), timer(metric));

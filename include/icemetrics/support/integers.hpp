@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <chrono>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 namespace icemetrics::detail {
 
@@ -16,6 +19,14 @@ concept integer = std::integral<T> && !std::same_as<T, bool>;
 /// Counts wrap around as Java's longs do, instead of being undefined on overflow.
 constexpr std::int64_t wrapping_add(std::int64_t a, std::int64_t b) noexcept {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+
+/// Spelled out, since for `{}` g++ uses `rep stos`, which takes longer to start than this to end.
+template <std::size_t N>
+constexpr void set_to_zero(std::array<std::int64_t, N>& counts) noexcept {
+    [&counts]<std::size_t... I>(std::index_sequence<I...>) {
+        ((counts[I] = 0), ...);
+    }(std::make_index_sequence<N>{});
 }
 
 template <class Rep, class Period>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/support/decimal.hpp>
 #include <icemetrics/support/utf8.hpp>
 
 #include <array>
@@ -11,13 +12,6 @@
 #include <string_view>
 
 namespace icemetrics::detail {
-
-/// The most characters that an `int64_t` takes.
-inline constexpr std::size_t integer_width = 20;
-
-inline char* put_integer(char* at, std::int64_t value) noexcept {
-    return std::to_chars(at, at + integer_width, value).ptr;
-}
 
 inline char* put_text(char* at, std::string_view text) noexcept {
     std::memcpy(at, text.data(), text.size());
@@ -54,7 +48,9 @@ public:
     }
 
     /// A short piece of JSON that needs no escaping.
-    void raw(std::string_view json) { advance_to(put_text(reserve(json.size()), json)); }
+    [[gnu::always_inline]] void raw(std::string_view json) {
+        advance_to(put_text(reserve(json.size()), json));
+    }
 
     void integer(std::int64_t value) { advance_to(put_integer(reserve(integer_width), value)); }
 
@@ -80,32 +76,58 @@ public:
 
     /// Any bytes: what is not UTF-8 becomes U+FFFD.
     void string(std::string_view text) {
-        raw("\"");
+        if (text.size() > longest_run) return long_string(text, true);
+        char* at = reserve(text.size() + 2);
+        *at++ = '"';
+        const std::size_t plain = copy_plain(at, text);
+        at[plain] = '"';
+        if (plain == text.size()) [[likely]]
+            return advance_to(at + plain + 1);
+        advance_to(at + plain);
+        long_string(text.substr(plain), false);
+    }
+
+private:
+    static constexpr std::size_t longest_run = 256;
+
+    /// Whether any of the eight bytes is a control character, a quote, a backslash or not ASCII.
+    static constexpr bool needs_care(std::uint64_t bytes) noexcept {
+        constexpr std::uint64_t ones = 0x0101010101010101;
+        const std::uint64_t borrows =
+            (bytes - ones * 0x20) | ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones);
+        return ((borrows | bytes) & ones * 0x80) != 0;
+    }
+
+    /// Copies the leading ASCII that needs no escape, and gives its length.
+    static std::size_t copy_plain(char* to, std::string_view text) noexcept {
+        std::size_t count = 0;
+        for (std::uint64_t bytes = 0; count + sizeof bytes <= text.size(); count += sizeof bytes) {
+            std::memcpy(&bytes, text.data() + count, sizeof bytes);
+            if (needs_care(bytes)) break;
+            std::memcpy(to + count, &bytes, sizeof bytes);
+        }
+        for (; count < text.size(); ++count) {
+            const char c = text[count];
+            if (static_cast<unsigned char>(c) - 0x20U >= 0x60U || c == '"' || c == '\\') break;
+            to[count] = c;
+        }
+        return count;
+    }
+
+    [[gnu::noinline]] void long_string(std::string_view text, bool open) {
+        if (open) raw("\"");
         while (!text.empty()) {
-            text.remove_prefix(copy_plain(text));
+            char* const at = reserve(longest_run);
+            const std::size_t plain = copy_plain(at, text.substr(0, longest_run));
+            advance_to(at + plain);
+            text.remove_prefix(plain);
             if (!text.empty()) text.remove_prefix(put_character(text));
         }
         raw("\"");
     }
 
-private:
-    static constexpr bool is_plain(char c) noexcept {
-        return static_cast<unsigned char>(c) - 0x20U < 0x60U && c != '"' && c != '\\';
-    }
-
-    /// Copies the leading ASCII that needs no escape, as far as one chunk goes.
-    std::size_t copy_plain(std::string_view text) {
-        const std::size_t most = text.size() < chunk_size ? text.size() : chunk_size;
-        char* const to = reserve(most < 64 ? most : 64);
-        const std::size_t limit = most < chunk_size - used_ ? most : chunk_size - used_;
-        std::size_t count = 0;
-        for (; count < limit && is_plain(text[count]); ++count) to[count] = text[count];
-        advance_to(to + count);
-        return count;
-    }
-
     /// Writes the first character, whatever it is, and gives its length in `text`.
-    [[gnu::noinline]] std::size_t put_character(std::string_view text) {
+    std::size_t put_character(std::string_view text) {
         const auto [point, length, valid] = first_character(text);
         constexpr std::string_view short_escaped = "\"\\\b\f\n\r\t";
         if (const std::size_t at = short_escaped.find(text[0]); at != std::string_view::npos) {

@@ -55,37 +55,52 @@ inline void write_timer(json_writer& out, const timer_result& timer,
     out.raw("}");
 }
 
+/// A timer, or a counter in another unit than its usual one.
 template <metric_enum Metric>
-void write_known(json_writer& out, const metric_map<Metric>& metrics, Metric metric) {
-    const known_metrics<Metric>& known = metric_map_access::known(metrics);
-    const std::size_t index = index_of(metric);
-    const counter_opening& opening = counter_openings<Metric>[index];
-    if (opening.size != 0 && known.units[index] == usual_units<Metric>[index]) [[likely]] {
-        char* at = out.reserve(sizeof opening + integer_width + 1);
-        std::memcpy(at, &opening, sizeof opening);
-        at = put_integer(at + opening.size, known.values[index]);
-        *at++ = '}';
-        return out.advance_to(at);
-    }
+[[gnu::noinline]] void write_unusual(json_writer& out, const metric_map<Metric>& metrics,
+                                     Metric metric) {
     out.string(wire_name(metric));
-    if (const auto timer = metrics.timer(metric)) return write_timer(out, *timer);
-    write_counter(out, wire_name(static_cast<unit>(known.units[index])), known.values[index]);
+    if (const auto timer = metrics.timer(metric))
+        write_timer(out, *timer);
+    else if (const auto counter = metrics.counter(metric))
+        write_counter(out, wire_name(counter->unit), counter->value);
+}
+
+template <metric_enum Metric>
+void write_known(json_writer& out, const metric_map<Metric>& metrics) {
+    // Room for all of them at once, so that the position can stay in a register.
+    constexpr std::size_t room =
+        metric_count<Metric> * (sizeof(counter_opening) + integer_width + 2);
+    static_assert(room <= json_writer::chunk_size);
+
+    const known_metrics<Metric>& known = metric_map_access::known(metrics);
+    char* at = out.reserve(room);
+    for (metric_bits left = known.present; left != 0;) {
+        const auto index = static_cast<std::size_t>(std::countr_zero(left));
+        const counter_opening& opening = counter_openings<Metric>[index];
+        if (opening.size != 0 && known.units[index] == usual_units<Metric>[index]) [[likely]] {
+            std::memcpy(at, &opening, sizeof opening);
+            at = put_integer(at + opening.size, known.values[index]);
+            *at++ = '}';
+        } else {
+            out.advance_to(at);
+            write_unusual(out, metrics, static_cast<Metric>(index));
+            at = out.reserve(room);
+        }
+        left &= left - 1;
+        if (left != 0) *at++ = ',';
+    }
+    out.advance_to(at);
 }
 
 template <metric_enum Metric>
 void write_metrics(json_writer& out, const metric_map<Metric>& metrics) {
     out.raw(R"(,"metrics":{)");
-    bool first = true;
-    const auto separate = [&] {
+    write_known(out, metrics);
+    bool first = metric_map_access::known(metrics).present == 0;
+    for (const auto& [name, metric] : metrics.custom()) {
         if (!first) out.raw(",");
         first = false;
-    };
-    for (metric_bits left = metric_map_access::known(metrics).present; left; left &= left - 1) {
-        separate();
-        write_known(out, metrics, static_cast<Metric>(std::countr_zero(left)));
-    }
-    for (const auto& [name, metric] : metrics.custom()) {
-        separate();
         out.string(name);
         if (metric.timer)
             write_timer(out, *metric.timer, metric.other_unit);
