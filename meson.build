@@ -35,3 +35,6 @@ endif
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('benchmarks')
+  subdir('benchmarks')
+endif

@@ -65,6 +65,17 @@ otel_prefix() {
   if [ -d "$prefix/include/opentelemetry" ]; then echo "$prefix"; fi
 }
 
+# Java Iceberg's tools and the specification's schema are not part of the project.
+find_reference() {
+  if [ -z "${ICEMETRICS_REFERENCE:-}" ] && [ -d ../shared/tools ]; then
+    ICEMETRICS_REFERENCE=$(cd ../shared && pwd)
+    export ICEMETRICS_REFERENCE
+  fi
+  if [ -z "${ICEMETRICS_REFERENCE:-}" ]; then
+    say "SKIPPING whatever runs Java Iceberg: ICEMETRICS_REFERENCE is not set."
+  fi
+}
+
 # configure DIR OPTION...: sets a build folder up, or brings its options up to date.
 configure() {
   local folder=$1 output

@@ -4,7 +4,7 @@
 usage: explain_reports.py PROGRAM [COUNT]
 
 The reports are the scans that Java recorded for the tests, spread over 100 tables, with seeded
-planning times. They go to a temporary file first: 1.3 GB for the default million.
+planning times. They go to a temporary file first: 1.4 GB for the default million.
 """
 
 import itertools

@@ -15,6 +15,7 @@ allocations_source = files('support/allocations.cpp')
 
 subdir('core')
 subdir('codegen')
+subdir('conformance')
 subdir('memory')
 subdir('plugins')
 subdir('plan')

@@ -1,0 +1,94 @@
+"""Measures, and prints every figure and then the ratios, as Markdown tables."""
+
+import argparse
+import re
+from pathlib import Path
+
+from chart import chart
+from measure import Figure, Figures, everything
+from targets import COMPARISONS, Costs, Faster
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def table(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rows = [rows[0], ["-" * width for width in widths], *rows[1:]]
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def amount(figure: Figure) -> str:
+    if figure.value is None:
+        return ""
+    if figure.unit != "ns":
+        return f"{number(figure.value)} {figure.unit}"
+    scale, unit = next(each for each in ((1e9, "s"), (1e6, "ms"), (1e3, "µs"), (0, "ns"))
+                       if figure.value >= each[0])
+    return f"{number(figure.value / (scale or 1))} {unit}"
+
+
+def peer_name(comparison: Faster | Costs) -> str:
+    return re.sub(r"/threads:\d+", "", comparison.peer.split("/", 1)[1])
+
+
+def ratio_of(comparison: Faster | Costs, figures: Figures) -> float | None:
+    ours, peer = (figures.get(name, Figure(None)).value
+                  for name in (comparison.ours, comparison.peer))
+    if not ours or not peer:
+        return None
+    return peer / ours if isinstance(comparison, Faster) else ours / peer
+
+
+def ratios(figures: Figures) -> str:
+    rows = [["Work", "Beside", "Ratio", "Target"]]
+    for each in COMPARISONS:
+        ratio, faster = ratio_of(each, figures), isinstance(each, Faster)
+        result = verdict = ""
+        if ratio is not None:
+            digits = f"{ratio:.4f}" if abs(ratio - 1) < 0.005 else number(ratio)
+            result = f"{digits}x as fast" if faster else f"{digits}x the cost"
+            if each.target:
+                met = ratio >= each.target if faster else ratio <= each.target
+                verdict = f"{each.target:g}x, {'met' if met else '**missed**'}"
+        rows.append([each.work, peer_name(each), result or "not measured", verdict])
+    return table(rows)
+
+
+def all_figures(figures: Figures) -> str:
+    def naturally(name: str) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name.lower())
+
+    return table([["Benchmark", "Each", "Also"]] + [
+        [name, amount(figures[name]),
+         ", ".join(f"{key} {number(value)}" for key, value in figures[name].counters.items())]
+        for name in sorted(figures, key=naturally)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--publish", action="store_true", help="update docs/performance.md")
+    arguments = parser.parse_args()
+
+    figures = everything(arguments.build.resolve())
+    tables = {"figures": all_figures(figures), "ratios": ratios(figures)}
+    print(*tables.values(), sep="\n\n")
+
+    bars = [(f"{each.work} vs {peer_name(each)}", ratio) for each in COMPARISONS
+            if isinstance(each, Faster) and (ratio := ratio_of(each, figures))]
+    folder = DOCS if arguments.publish else arguments.build
+    (folder / "performance.svg").write_text(chart(bars), encoding="utf-8")
+    if arguments.publish:
+        page = (DOCS / "performance.md").read_text(encoding="utf-8")
+        for name, text in tables.items():
+            before, _, after = re.split(f"<!-- /?{name} -->", page)
+            page = f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}"
+        (DOCS / "performance.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Takes the figures: Google Benchmark's programs, the compiler, callgrind, and Java Iceberg."""
+
+import json
+import os
+import re
+import resource
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
+NOT_COUNTERS = {"family_index", "per_family_instance_index", "repetitions", "repetition_index",
+                "threads", "iterations", "real_time", "cpu_time"}
+
+
+@dataclass
+class Figure:
+    value: float | None
+    unit: str = "ns"
+    counters: dict[str, float] = field(default_factory=dict)
+
+
+Figures = dict[str, Figure]
+
+
+def output_of(*command: str | Path, **environment: str) -> str:
+    return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE,
+                          env=os.environ | environment).stdout
+
+
+def figure_of(runs: list[dict[str, Any]]) -> Figure:
+    """The fastest run, since noise only adds. With several threads it is the median instead: there
+    the fastest run is one in which the threads happened not to overlap."""
+    times = [run["real_time"] * NANOSECONDS[run["time_unit"]] for run in runs]
+    counters = {name: median(run[name] for run in runs) for name, value in runs[0].items()
+                if type(value) is float and name not in NOT_COUNTERS}
+    if runs[0].get("label") == "untimed":
+        return Figure(None, counters=counters)
+    return Figure(min(times) if runs[0]["threads"] == 1 else median(times), counters=counters)
+
+
+def programs(build: Path) -> Figures:
+    runs: dict[str, list[dict[str, Any]]] = {}
+    for program in sorted((build / "benchmarks").glob("*_benchmarks")):
+        print(f"running {program.name}", file=sys.stderr)
+        report = output_of(program, "--benchmark_format=json", "--benchmark_min_time=0.04",
+                           "--benchmark_repetitions=9",
+                           "--benchmark_enable_random_interleaving=true")
+        for run in json.loads(report)["benchmarks"]:
+            if run.get("error_occurred"):
+                sys.exit(f"{run['name']}: {run['error_message']}")
+            if run["run_type"] == "iteration":
+                name = re.sub(r"/((iterations|repeats|min_time):[\d.]+|(real|manual)_time)", "",
+                              run["name"])
+                runs.setdefault(name, []).append(run)
+    return {name: figure_of(each) for name, each in runs.items()}
+
+
+def compiler(build: Path) -> Figures:
+    def seconds(source: str) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        output_of(os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{HERE.parent}/include",
+                  "-c", HERE / source, "-o", build / "compiled.o")
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+    print("timing the compiler", file=sys.stderr)
+    return {f"compile/{name}": Figure(1e9 * min(seconds(source) for _ in range(2)))
+            for name, source in (("core.hpp and one scan", "compile_one_scan.cpp"),
+                                 ("Boost.JSON and fmt headers", "compile_peer.cpp"))}
+
+
+def java(reference: Path, build: Path) -> Figures:
+    print("running Java Iceberg", file=sys.stderr)
+    report = output_of(build / "benchmarks/usual_report").strip()
+    lines = output_of("bash", reference / "tools/java/launch.sh", "Peer", report,
+                      EXTRA_SOURCES=str(HERE / "java")).splitlines()
+    return {name: Figure(float(time)) for name, time in (line.split("\t") for line in lines)}
+
+
+def planner(reference: Path, build: Path) -> Figures:
+    """The instructions of icemetrics-plan on 200,000 entries, with metrics on and off."""
+    table = build / "big-table"
+    if not (table / "scans.jsonl").exists():
+        print("building the large table, once", file=sys.stderr)
+        output_of(reference / "tools/java-big-table", table)
+    print("counting the planner's instructions", file=sys.stderr)
+    running = {
+        storage: subprocess.Popen(
+            ["valgrind", "--tool=callgrind", f"--callgrind-out-file={build}/callgrind.{storage}",
+             build / "examples/plan/icemetrics-plan", table, "--threads", "1", "--json",
+             "--storage", storage], text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        for storage in ("per-thread", "noop")}
+    figures = {}
+    for storage, process in running.items():
+        log = process.communicate()[1]
+        counted = re.search(r"Collected : (\d+)", log)
+        if process.returncode != 0 or not counted:
+            sys.exit(log)
+        figures[f"plan/{storage}"] = Figure(int(counted[1]), "instructions")
+    return figures
+
+
+def everything(build: Path) -> Figures:
+    figures = programs(build) | compiler(build)
+    if reference := os.environ.get("ICEMETRICS_REFERENCE"):
+        figures |= java(Path(reference), build) | planner(Path(reference), build)
+    return figures

@@ -1,0 +1,14 @@
+benchmark_dep = declare_dependency(
+    dependencies: [icemetrics_dep, dependency('benchmark', include_type: 'system')],
+    include_directories: '../tests',
+    link_with: static_library('benchmark_main', 'main.cpp'))
+
+# benchmarks/measure.py runs every program whose name ends in _benchmarks.
+executable('counting_benchmarks', 'add.cpp', 'scan.cpp',
+           link_with: shared_library('add_in_shared_library', 'shared_library.cpp',
+                                     dependencies: benchmark_dep),
+           dependencies: [benchmark_dep, dependency('tbb'), dependency('prometheus-cpp-core')])
+executable('memory_benchmarks', 'memory.cpp', '../tests/support/allocations.cpp',
+           dependencies: benchmark_dep)
+executable('wire_benchmarks', 'wire.cpp', dependencies: [benchmark_dep, icemetrics_json_dep])
+executable('usual_report', 'usual_report.cpp', dependencies: benchmark_dep)
