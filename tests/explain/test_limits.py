@@ -35,8 +35,8 @@ class Limits(unittest.TestCase):
         self.check_refused([BEFORE, '"', *['x' * MEGABYTE] * 400, '"', AFTER], 'size')
 
     def test_300000_levels(self):
-        self.check_refused([BEFORE, '{"type":"not","child":' * 300_000, 'true', '}' * 300_000, AFTER],
-                           'nesting')
+        negations = '{"type":"not","child":' * 300_000 + 'true' + '}' * 300_000
+        self.check_refused([BEFORE, negations, AFTER], 'nesting')
         self.check_refused(['[' * 300_000, ']' * 300_000], 'nesting')
 
     def test_too_many_values(self):

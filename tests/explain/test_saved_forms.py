@@ -28,6 +28,7 @@ class SavedForms(unittest.TestCase):
             'commas': each('@,\n'),
             'record separators': each('\x1e@\n'),
             'comments': each('# first\n// second\n@\n'),
+            'Markdown': each('```json\n@\n```\n'),
             'sorted keys': each('@\n', lambda report: compact(report, sort_keys=True)),
             'indented': each('@\n', indented),
             'tabs': each('@\n', lambda report: json.dumps(report, indent='\t')),
@@ -58,8 +59,8 @@ class SavedForms(unittest.TestCase):
     def test_encodings_and_line_ends_across_buffers(self):
         many = SAMPLE * 40
         text = ''.join(json.dumps(report, indent=1, ensure_ascii=False) + '\n' for report in many)
-        self.check({f'{encoding} {mark!r} {end!r}': (mark + text.replace('\n', end)).encode(encoding)
-                    for encoding in ['utf-8', 'utf-16-le', 'utf-16-be', 'utf-32-le', 'utf-32-be']
+        self.check({repr((code, mark, end)): (mark + text.replace('\n', end)).encode(code)
+                    for code in ['utf-8', 'utf-16-le', 'utf-16-be', 'utf-32-le', 'utf-32-be']
                     for mark, end in [('', '\n'), ('\ufeff', '\r\n'), ('', '\r')]}, many)
 
     def test_a_surrogate_pair_across_buffers(self):

@@ -7,7 +7,8 @@ TEST_CASE("reports and filters convert to and from Boost.JSON values") {
                                .snapshot_id = INT64_MAX,
                                .filter = im::filter::in("a", {2.0, 1.2345678912345678e-300})};
     boost::json::monotonic_resource arena;
-    const boost::json::value value = boost::json::value_from(scan, &arena);
+    const boost::json::value value =
+        boost::json::value_from(scan, boost::json::storage_ptr{&arena});
     CHECK(value.at("snapshot-id") == INT64_MAX);
     CHECK(value.at("filter").storage().get() == &arena);
     CHECK(boost::json::value_to<im::scan_report>(value) == scan);

@@ -28,6 +28,11 @@ bool looks_like_a_report(std::string_view text) {
     return text.starts_with("{\"r") && type_key.starts_with(text.substr(1));
 }
 
+/// A comment, or the fence of a Markdown code block.
+bool is_a_remark(std::string_view text) {
+    return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
+}
+
 /// With a level, or a time of day.
 bool looks_like_a_log_line(std::string_view text) {
     for (const std::string_view level : {"TRACE", "DEBUG", "INFO", "WARN", "ERROR"})
@@ -124,23 +129,25 @@ void record_reader::read_record() {
 record_reader::extent record_reader::scan_object() {
     object_scanner object;
     extent reach;
-    std::optional<std::size_t> indent; // while only white space has followed a line break
+    std::size_t gap = 0; // a line break and the indent after it, while nothing else has followed
+    const auto note_next_start = [&] {
+        if (!reach.next_start && !reach.too_large) reach.next_start = in_.marked().size() - gap;
+    };
     while (!object.closed() && !in_.ahead().empty()) {
         const char c = in_.ahead()[0];
         std::size_t taken = 1;
         if (c == '\n') {
             object.end_line();
-            indent = 0;
+            gap = 1;
             ++line_;
-        } else if (indent && (c == ' ' || c == '\t')) {
-            ++*indent;
+        } else if (gap > 0 && (c == ' ' || c == '\t')) {
+            ++gap;
         } else {
-            if (indent && *indent <= current_.indent && c != '"') {
+            if (gap > 0 && gap - 1 <= current_.indent && c != '"') {
                 if (!object.may_continue_with(c)) break;
-                if (!reach.next_start && c != '}' && c != ']' && c != ',')
-                    reach.next_start = in_.marked().size() - *indent - 1;
+                if (c != '}' && c != ']' && c != ',') note_next_start();
             }
-            indent.reset();
+            gap = 0;
             taken = object.scan_line(in_.ahead());
         }
         in_.advance(taken);
@@ -151,8 +158,7 @@ record_reader::extent record_reader::scan_object() {
         in_.drop_mark();
     }
     reach.closed = object.closed();
-    if (indent && !reach.too_large && !reach.next_start)
-        reach.next_start = in_.marked().size() - *indent - 1;
+    if (gap > 0) note_next_start();
     return reach;
 }
 
@@ -199,7 +205,7 @@ void record_reader::settle_line() {
     if (open_arrays_ == 0) array_line_ = line_;
     if (!debris && !is_log_) open_arrays_ = std::max<std::int64_t>(open_arrays_ + brackets, 0);
 
-    if (text.empty() || debris_indent_ || text.starts_with('#') || text.starts_with("//")) return;
+    if (text.empty() || debris_indent_ || is_a_remark(text)) return;
     if (looks_like_a_report(text)) {
         heard_.problem(line_, "a report that is quoted, escaped or without its beginning");
     } else if (looks_like_a_log_line(text)) {

@@ -48,10 +48,10 @@ struct finding {
 struct finding_thresholds {
     std::int64_t min_manifests = 10;
     std::int64_t min_small_files = 100;
-    std::int64_t small_file_bytes = 8 * 1024 * 1024; ///< A mean below this is small.
+    std::int64_t small_file_bytes = 8 << 20; ///< A mean below this is small.
     std::int64_t min_delete_files = 20;
     double delete_files_per_data_file = 2;
-    std::int64_t min_delete_bytes = 64 * 1024 * 1024;
+    std::int64_t min_delete_bytes = 64 << 20;
     std::int64_t min_delete_records = 100'000;
     double delete_share = 0.25; ///< Of the data's bytes, or of its records.
 };

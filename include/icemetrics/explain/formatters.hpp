@@ -63,6 +63,18 @@ std::string one_line(const T& value) {
 
 template <icemetrics::detail::formatted T>
 struct fmt::formatter<T, char> : fmt::formatter<fmt::string_view, char> {
+    // At -O3, g++ 12 sees an overflow in fmt 9's parser that is not there. Inlining it here brings
+    // it under the pragma.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+    template <class Context>
+    [[gnu::flatten]] constexpr auto parse(Context& context) {
+        return fmt::formatter<fmt::string_view, char>::parse(context);
+    }
+#pragma GCC diagnostic pop
+#endif
+
     template <class Context>
     auto format(const T& value, Context& context) const {
         return fmt::formatter<fmt::string_view, char>::format(icemetrics::detail::one_line(value),

@@ -15,7 +15,6 @@
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -32,15 +31,14 @@ public:
     /// The sink takes a `std::string_view` or a `const std::string&`, valid during the call. It may
     /// be move-only. An empty `std::function` or a null pointer logs nothing.
     template <std::invocable<const std::string&> Sink>
-    explicit logging_reporter(Sink sink) {
-        if constexpr (std::is_pointer_v<Sink> || requires { sink.operator bool(); })
-            if (!sink) return;
-        auto held = std::make_shared<std::pair<std::recursive_mutex, Sink>>(
-            std::piecewise_construct, std::tuple{}, std::forward_as_tuple(std::move(sink)));
-        // Recursive, since a host may keep its log in a table whose commits are reported here.
+    explicit logging_reporter(Sink&& sink) {
+        using held_sink = std::decay_t<Sink>;
+        const auto held = std::make_shared<guarded_sink<held_sink>>(std::forward<Sink>(sink));
+        if constexpr (std::is_pointer_v<held_sink> || requires { sink.operator bool(); })
+            if (!held->sink) return;
         write_ = [held](const std::string& line) {
-            const std::lock_guard lock{held->first};
-            held->second(line);
+            const std::lock_guard lock{held->mutex};
+            held->sink(line);
         };
     }
 
@@ -57,6 +55,17 @@ public:
     }
 
 private:
+    template <class Sink>
+    struct guarded_sink {
+        template <class Given>
+            requires std::constructible_from<Sink, Given>
+        explicit guarded_sink(Given&& given) : sink(std::forward<Given>(given)) {}
+
+        Sink sink;
+        // Recursive, since a host may keep its log in a table whose commits are reported here.
+        std::recursive_mutex mutex;
+    };
+
     /// The JSON begins at the line's first brace, whatever the names hold.
     static std::string line(std::string_view headline, std::string json) {
         std::string text;

@@ -110,7 +110,7 @@ private:
 
     bool add(json_kind kind, std::string_view text) {
         return add(
-            {key_, {.characters = text.data()}, static_cast<std::uint32_t>(text.size()), kind});
+            {key_, {.characters = std::data(text)}, static_cast<std::uint32_t>(text.size()), kind});
     }
 
     [[gnu::always_inline]] bool add(const json_token& token) {
