@@ -75,6 +75,19 @@ TEST_CASE("a delete file counts for each task, and a deletion vector by its own 
                                   {"uncompacted-data-files", 1}});
 }
 
+TEST_CASE("ranges may be views that cannot be iterated as const") {
+    struct lazy_view {
+        std::vector<int> sizes{1, 2};
+        auto begin() { return sizes.begin(); }
+        auto end() { return sizes.end(); }
+    };
+    const moved_counters moved = moved_by([](const auto& scan) {
+        scan.task_planned({}, lazy_view{}, [](int size) { return im::planned_delete{size}; });
+    });
+    CHECK(moved.at("total-delete-file-size-in-bytes") == 3);
+    CHECK(im::filter::in("x", lazy_view{}) == im::filter::in("x", {1, 2}));
+}
+
 TEST_CASE("an entry that removes a file counts as a file, with no bytes and no records") {
     const moved_counters moved = moved_by([](const auto& scan) {
         scan.task_planned({.size_in_bytes = 100, .record_count = 10});

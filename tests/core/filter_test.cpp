@@ -64,13 +64,18 @@ TEST_CASE("a predicate with the wrong number of values is an error") {
     CHECK(*filter::predicate(in, "x", {1, 2}) == filter::in("x", {1, 2}));
 }
 
-TEST_CASE("dates and time points become Iceberg's text") {
+TEST_CASE("dates, times and bytes become Iceberg's text") {
     using namespace std::chrono;
     const sys_days day = 2024y / February / 29;
     CHECK(im::literal{day} == "2024-02-29");
     CHECK(im::literal{1y / January / 2} == "0001-01-02");
     CHECK(im::literal{day + 13h + 5s + 120ms} == "2024-02-29T13:00:05.12+00:00");
     CHECK(im::literal{local_time<microseconds>{-1us}} == "1969-12-31T23:59:59.999999");
+    CHECK(im::literal{hh_mm_ss{9h + 5min + 7us}} == "09:05:00.000007");
+    CHECK(im::literal{sys_days{days{INT32_MAX}}} == "+32767-12-31");
+    CHECK(im::literal{local_time<microseconds>{microseconds{INT64_MIN}}}.as_string().starts_with(
+        "-32767-01-01T"));
+    CHECK(im::literal::binary(std::vector<unsigned char>{0x00, 0xAB, 0xFF}) == "00ABFF");
     CHECK(im::literal{UINT64_MAX}.kind() == im::literal_kind::floating);
 }
 

@@ -5,4 +5,4 @@ core_tests = files('commit_test.cpp', 'counter_test.cpp', 'events_test.cpp', 'fi
 test('core',
      executable('core_tests', core_tests, dependencies: [suite_dep, icemetrics_dep],
                 override_options: as_one_file),
-     suite: ['threads', 'portable'], timeout: 300)
+     suite: 'threads', timeout: 300)

@@ -80,12 +80,12 @@ public:
 
     /// `values` is braces, or any range of what converts to a `literal`.
     template <detail::range_of<literal> Values = std::initializer_list<literal>>
-    [[nodiscard]] static filter in(subject t, const Values& values) {
+    [[nodiscard]] static filter in(subject t, Values&& values) {
         return leaf(filter_op::in, t, literals(values));
     }
 
     template <detail::range_of<literal> Values = std::initializer_list<literal>>
-    [[nodiscard]] static filter not_in(subject t, const Values& values) {
+    [[nodiscard]] static filter not_in(subject t, Values&& values) {
         return leaf(filter_op::not_in, t, literals(values));
     }
 
@@ -131,7 +131,7 @@ private:
     filter(filter_op op, detail::filter_node* node) noexcept : node_(node), op_(op) {}
 
     template <class Values>
-    static std::vector<literal> literals(const Values& values) {
+    static std::vector<literal> literals(Values& values) {
         std::vector<literal> all;
         for (const auto& value : values) all.emplace_back(value);
         return all;

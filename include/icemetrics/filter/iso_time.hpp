@@ -1,5 +1,7 @@
 #pragma once
 
+#include <icemetrics/support/integers.hpp>
+
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -16,8 +18,15 @@ inline void append_padded(std::string& out, std::int64_t value, std::size_t widt
     out += digits;
 }
 
-inline std::string iso_date(std::chrono::days since_epoch) {
-    const std::chrono::year_month_day date{std::chrono::sys_days{since_epoch}};
+/// Engines spell infinity as their largest date; it becomes the calendar's last or first day.
+inline std::string iso_date(std::int64_t days_since_epoch) {
+    constexpr std::int64_t first = -12'687'428; // -32767-01-01
+    constexpr std::int64_t last = 11'248'737;   // +32767-12-31
+    const std::int64_t day = days_since_epoch < first  ? first
+                             : days_since_epoch > last ? last
+                                                       : days_since_epoch;
+    const std::chrono::year_month_day date{
+        std::chrono::sys_days{std::chrono::days{static_cast<int>(day)}}};
     const int year = static_cast<int>(date.year());
     std::string text = year < 0 ? "-" : year > 9999 ? "+" : "";
     append_padded(text, year < 0 ? -year : year, 4);
@@ -26,21 +35,26 @@ inline std::string iso_date(std::chrono::days since_epoch) {
     return text;
 }
 
-template <class Duration>
-std::string iso_timestamp(Duration since_epoch) {
-    const auto days = std::chrono::floor<std::chrono::days>(since_epoch);
-    const std::int64_t nanos =
-        std::chrono::duration_cast<std::chrono::nanoseconds>(since_epoch - days).count();
-    const std::int64_t seconds = nanos / 1'000'000'000;
-    std::string text = iso_date(days);
-    append_padded(text += 'T', seconds / 3600, 2);
+inline std::string iso_time(std::int64_t nanos_since_midnight) {
+    const std::int64_t seconds = nanos_since_midnight / 1'000'000'000;
+    std::string text;
+    append_padded(text, seconds / 3600, 2);
     append_padded(text += ':', seconds / 60 % 60, 2);
     append_padded(text += ':', seconds % 60, 2);
-    if (const std::int64_t fraction = nanos % 1'000'000'000) {
+    if (const std::int64_t fraction = nanos_since_midnight % 1'000'000'000) {
         append_padded(text += '.', fraction, 9);
         text.erase(text.find_last_not_of('0') + 1);
     }
     return text;
+}
+
+template <class Duration>
+std::string iso_timestamp(Duration since_epoch) {
+    constexpr std::chrono::days day{1};
+    const std::int64_t nanos = to_nanoseconds(since_epoch % day);
+    const bool before_midnight = nanos < 0;
+    return (iso_date(since_epoch / day - before_midnight) += 'T') +=
+           iso_time(before_midnight ? nanos + to_nanoseconds(day) : nanos);
 }
 
 /// Reads the fixed-width parts of such a text from left to right. After a part that is not

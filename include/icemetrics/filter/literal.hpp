@@ -2,6 +2,7 @@
 
 #include <icemetrics/filter/iso_time.hpp>
 #include <icemetrics/support/integers.hpp>
+#include <icemetrics/support/ranges.hpp>
 
 #include <chrono>
 #include <concepts>
@@ -16,7 +17,7 @@ namespace icemetrics {
 enum class literal_kind : std::uint8_t { boolean, integer, floating, string };
 
 /// A value in a filter, in one of JSON's four kinds. As in Iceberg's expression JSON, decimals,
-/// UUIDs, times and binary values are strings; `std::chrono` dates and time points become one.
+/// UUIDs, times and binary values are strings; `std::chrono` dates and times become one.
 class literal {
 public:
     template <std::same_as<bool> Bool>
@@ -37,7 +38,8 @@ public:
     literal(const char* value) : literal(std::string{value}) {}
 
     literal(std::chrono::year_month_day date) : literal(std::chrono::sys_days{date}) {}
-    literal(std::chrono::sys_days date) : literal(detail::iso_date(date.time_since_epoch())) {}
+    literal(std::chrono::sys_days date)
+        : literal(detail::iso_date(date.time_since_epoch().count())) {}
 
     /// A `timestamptz`.
     template <class Duration>
@@ -48,6 +50,24 @@ public:
     template <class Duration>
     literal(std::chrono::local_time<Duration> time)
         : literal(detail::iso_timestamp(time.time_since_epoch())) {}
+
+    /// A `time`.
+    template <class Duration>
+    literal(std::chrono::hh_mm_ss<Duration> time)
+        : literal(detail::iso_time(detail::to_nanoseconds(time.to_duration()))) {}
+
+    /// A `binary` or `fixed` value, from any range of bytes: upper-case hexadecimal.
+    template <detail::range Bytes>
+        requires(sizeof(detail::element_of<const Bytes>) == 1)
+    [[nodiscard]] static literal binary(const Bytes& bytes) {
+        constexpr std::string_view digits = "0123456789ABCDEF";
+        std::string text;
+        for (const auto each : bytes) {
+            const auto byte = static_cast<unsigned char>(each);
+            (text += digits[byte / 16U]) += digits[byte % 16U];
+        }
+        return text;
+    }
 
     [[nodiscard]] literal_kind kind() const noexcept { return kind_; }
 

@@ -83,8 +83,7 @@ public:
     /// A table of a catalog. Reports label it `catalog.level.name`.
     template <detail::string_range Levels = std::initializer_list<std::string_view>>
     [[nodiscard]] constexpr icemetrics::table<context>
-    table([[maybe_unused]] std::string_view catalog,
-          [[maybe_unused]] const Levels& namespace_levels,
+    table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
           [[maybe_unused]] std::string_view name) const {
         if constexpr (counts) {
             table_identifier identifier{std::string{catalog}, {}, std::string{name}};

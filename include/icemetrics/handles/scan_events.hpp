@@ -82,15 +82,14 @@ public:
     /// A data file passes both tests, and `deletes` apply to it. A delete file counts again for
     /// every data file that it applies to.
     template <range_of<planned_delete> Deletes = std::initializer_list<planned_delete>>
-    constexpr void task_planned(const planned_file& file,
-                                const Deletes& deletes = {}) const noexcept {
+    constexpr void task_planned(const planned_file& file, Deletes&& deletes = {}) const noexcept {
         task_planned(file, deletes, [](const planned_delete& each) { return each; });
     }
 
     /// The same for the engine's own type of delete file, which `describe` turns into a
     /// `planned_delete`. While the handle is not enabled, `deletes` is not touched.
-    template <range Deletes, std::invocable<element_of<const Deletes>> Describe>
-    constexpr void task_planned(const planned_file& file, const Deletes& deletes,
+    template <range Deletes, std::invocable<element_of<Deletes>> Describe>
+    constexpr void task_planned(const planned_file& file, Deletes&& deletes,
                                 Describe describe) const noexcept {
         if (!this->self().enabled()) return;
         const auto read = [&file](std::int64_t amount) { return file.removed ? 0 : amount; };
