@@ -8,3 +8,5 @@ using host_metrics =
 /// Skips `times` files on the scan, and as many through a local and under a name.
 extern "C" [[gnu::visibility("default")]] void
 count_in_plugin(const icemetrics::scan<host_metrics>&, int times);
+
+extern "C" [[gnu::visibility("default")]] void scan_in_plugin(const host_metrics&);

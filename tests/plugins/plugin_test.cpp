@@ -39,3 +39,10 @@ TEST_CASE("one scan is counted from two plugins, which are unloaded before its t
     CHECK(report.metrics[scan_metric::skipped_delete_files] == 40'000);
     CHECK(report.metrics["from-plugins"] == 40'000);
 }
+
+TEST_CASE("the host reads a report that a library with hidden visibility made") {
+    const host_metrics metrics;
+    scan_in_plugin(metrics);
+    CHECK(only_report<im::scan_report>(metrics.reporter()).table_name == "from a plugin");
+    CHECK(metrics.reporter().reports<im::commit_report>().empty());
+}
