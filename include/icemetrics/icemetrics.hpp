@@ -2,6 +2,10 @@
 
 /// The core, and what needs fmt: explaining reports, logging them, and `fmt` formatters.
 
+#include <icemetrics/config/cached_reporter.hpp>
+#include <icemetrics/config/combine.hpp>
+#include <icemetrics/config/filtering_reporter.hpp>
+#include <icemetrics/config/reporter_registry.hpp>
 #include <icemetrics/core.hpp>
 #include <icemetrics/explain/explain.hpp>
 #include <icemetrics/explain/findings.hpp>
