@@ -94,9 +94,9 @@ void switched_off_add(benchmark::State& state) {
 }
 
 void alternating_scans(benchmark::State& state) {
-    std::vector<decltype(start_scan<im::per_thread_storage>())> scans;
-    for (std::int64_t i = 0; i < state.range(); ++i)
-        scans.push_back(start_scan<im::per_thread_storage>());
+    std::vector<decltype(start_scan<im::per_thread_storage>())> scans(
+        static_cast<std::size_t>(state.range()));
+    for (auto& scan : scans) scan = start_scan<im::per_thread_storage>();
     std::size_t next = 0;
     time_adds(state, [&next, first = scans.data(), mask = scans.size() - 1](auto counter) {
         first[next++ & mask].add(counter.metric, 1);

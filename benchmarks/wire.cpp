@@ -63,7 +63,7 @@ void time_writing(benchmark::State& state, Write write) {
         const std::string& text = write(report);
         benchmark::DoNotOptimize(text.data());
     }
-    const std::string text = write(report);
+    const std::string& text = write(report);
     bench::require(state, boost::json::parse(text) == boost::json::parse(im::to_json(report)));
     state.counters["bytes"] = static_cast<double>(text.size());
 }

@@ -7,7 +7,9 @@ using im::filter;
 using im::term;
 
 TEST_CASE("each builder writes its operator") {
-    const auto unary = [](std::string op) { return R"({"type":")" + op + R"(","term":"x")"; };
+    const auto unary = [](const std::string& op) {
+        return R"({"type":")" + op + R"(","term":"x")";
+    };
     const auto binary = [&](const char* op) { return unary(op) + R"(,"value":"v"})"; };
     CHECK(im::to_json(filter::is_null("x")) == unary("is-null") + "}");
     CHECK(im::to_json(filter::not_null("x")) == unary("not-null") + "}");

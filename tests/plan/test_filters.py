@@ -62,6 +62,8 @@ class Filters(PlanTest):
             (where('id', 'starts-with', 1), 'prefix does not apply'),
             ('{"type":"is-nan","term":"id"}', 'NaN does not apply'),
             (where(hour_of_date, 'eq', 1), '"hour" does not apply to the date column "born"'),
+            ('{"type":"lt","left":{"type":"reference","name":"id"},'
+             '"right":{"type":"reference","name":"price"}}', 'a form that is not supported'),
             ('{"type":"eq"', '--filter'),
         ]:
             with self.subTest(expression):

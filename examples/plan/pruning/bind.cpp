@@ -106,6 +106,7 @@ expression bind_filter(const im::filter& filter, const schema& names) {
             break;
         case filter_op::always_true:
         case filter_op::always_false: result.push(op == filter_op::always_true); break;
+        case filter_op::general:
         case filter_op::trusted_json: fail("the filter has a form that is not supported");
         default: bind_predicate(op, node, names, result);
         }

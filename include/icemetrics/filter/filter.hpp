@@ -133,6 +133,7 @@ private:
     template <class Values>
     static std::vector<literal> literals(Values& values) {
         std::vector<literal> all;
+        if constexpr (requires { std::size(values); }) all.reserve(std::size(values));
         for (const auto& value : values) all.emplace_back(value);
         return all;
     }

@@ -38,8 +38,9 @@ constexpr std::int64_t to_nanoseconds(std::chrono::duration<Rep, Period> elapsed
 inline std::optional<std::int64_t> parse_integer(std::string_view text) noexcept {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     std::int64_t value = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, failure] = std::from_chars(text.data(), end, value);
+    const char* const begin = text.data();
+    const char* const end = begin + text.size();
+    const auto [stop, failure] = std::from_chars(begin, end, value);
     if (failure != std::errc{} || stop != end) return std::nullopt;
     return value;
 }
