@@ -13,15 +13,35 @@ optional = {'required': false, 'disabler': true, 'include_type': 'system'}
 fmt_dep = dependency('fmt', version: '>=9', kwargs: optional)
 boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], kwargs: optional)
 curl_dep = dependency('libcurl', kwargs: optional)
+prometheus_dep = dependency('prometheus-cpp-core', kwargs: optional)
+
+# The library needs only OpenTelemetry's API. The SDK is for the tests, examples and benchmarks.
+otel_prefix = get_option('otel_prefix')
+if otel_prefix == ''
+  otel_api_dep = dependency('opentelemetry_api', kwargs: optional)
+  otel_sdk_dep = disabler()
+else
+  otel_api_dep = declare_dependency(compile_args: '-isystem' + otel_prefix / 'include')
+  # -L also selects the prefix's own libstdc++, which the SDK may need.
+  otel_sdk_dep = declare_dependency(
+      dependencies: otel_api_dep,
+      link_args: ['-L' + otel_prefix / 'lib', '-Wl,-rpath,' + otel_prefix / 'lib',
+                  '-lopentelemetry_metrics', '-lopentelemetry_trace', '-lopentelemetry_resources',
+                  '-lopentelemetry_common'])
+endif
 
 icemetrics_fmt_dep = declare_dependency(dependencies: [icemetrics_dep, fmt_dep])
 icemetrics_json_dep = declare_dependency(dependencies: [icemetrics_dep, boost_json_dep])
 icemetrics_rest_dep = declare_dependency(
     dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, curl_dep])
+icemetrics_otel_dep = declare_dependency(dependencies: [icemetrics_dep, otel_api_dep])
+icemetrics_prometheus_dep = declare_dependency(dependencies: [icemetrics_dep, prometheus_dep])
 
 meson.override_dependency('icemetrics-fmt', icemetrics_fmt_dep)
 meson.override_dependency('icemetrics-json', icemetrics_json_dep)
 meson.override_dependency('icemetrics-rest', icemetrics_rest_dep)
+meson.override_dependency('icemetrics-otel', icemetrics_otel_dep)
+meson.override_dependency('icemetrics-prometheus', icemetrics_prometheus_dep)
 
 cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')

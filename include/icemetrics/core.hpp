@@ -16,4 +16,5 @@
 #include <icemetrics/reporters/chain.hpp>
 #include <icemetrics/reporters/in_memory_reporter.hpp>
 #include <icemetrics/support/version.hpp>
+#include <icemetrics/tracing/noop_tracer.hpp>
 #include <icemetrics/writing/to_json.hpp>

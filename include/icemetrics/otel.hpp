@@ -1,0 +1,8 @@
+#pragma once
+
+/// Metrics and traces through the opentelemetry-cpp API, ABI 1 or 2; the host owns the SDK.
+/// Start at `otel_reporter` and `otel_tracer`.
+
+#include <icemetrics/core.hpp>
+#include <icemetrics/otel/otel_reporter.hpp>
+#include <icemetrics/otel/otel_tracer.hpp>
