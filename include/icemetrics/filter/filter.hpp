@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -122,13 +123,16 @@ public:
     /// Of `trusted_json` only.
     [[nodiscard]] std::string_view json() const noexcept { return values()[0].as_string(); }
 
+    /// About how many bytes of memory the filter holds, in constant time.
+    [[nodiscard]] std::size_t footprint() const noexcept;
+
     /// The same tree with the same terms and values, in the same order.
     friend bool operator==(const filter& a, const filter& b) { return same(a, b); }
 
 private:
     friend detail::general_filter;
 
-    filter(filter_op op, detail::filter_node* node) noexcept : node_(node), op_(op) {}
+    filter(filter_op op, detail::filter_node* node) noexcept;
 
     template <class Values>
     static std::vector<literal> literals(Values& values) {
@@ -162,6 +166,7 @@ struct filter_node {
     filter right{};
     std::atomic<std::size_t> owners{1};
     filter_node* next_to_free = nullptr;
+    std::size_t footprint = 0;
 };
 
 struct general_filter {
@@ -177,6 +182,20 @@ struct general_filter {
 };
 
 } // namespace detail
+
+inline filter::filter(filter_op op, detail::filter_node* node) noexcept : node_(node), op_(op) {
+    if (!node) return;
+    std::size_t bytes = sizeof *node + node->subject.column().size() + node->left.footprint() +
+                        node->right.footprint();
+    for (const literal& value : node->values) bytes += sizeof value + value.as_string().size();
+    if (node->outline) bytes += node->outline->json.size() + node->outline->text.size();
+    // A shared operand counts each time, which could otherwise overflow.
+    node->footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
+}
+
+inline std::size_t filter::footprint() const noexcept {
+    return node_ ? node_->footprint : 0;
+}
 
 inline filter::filter(const filter& other) noexcept : node_(other.node_), op_(other.op_) {
     if (node_) node_->owners.fetch_add(1, std::memory_order_relaxed);
