@@ -1,0 +1,51 @@
+#pragma once
+
+#include <icemetrics/support/string_map.hpp>
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace icemetrics {
+
+struct http_request {
+    std::string method{};
+    std::string url{}; ///< Already encoded; send it as it is.
+    string_map headers{};
+    std::string body{};
+    /// For the whole exchange, from connecting to the last byte of the response.
+    std::chrono::milliseconds timeout{10'000};
+    /// If set, turns true when the reporter has run out of time to close. A transport that can
+    /// ask it while it waits should then give up.
+    std::function<bool()> cancelled{};
+};
+
+/// Why an exchange did not complete, which decides whether the report may be sent again.
+enum class http_failure : std::uint8_t {
+    none,
+    unreachable, ///< The request certainly did not leave. It is tried again.
+    untrusted,   ///< TLS refused the server, or its own settings. Trying again would not help.
+    interrupted, ///< The server may have got the request. The right answer when in doubt.
+};
+
+struct http_response {
+    int status = 0; ///< 0 if none arrived.
+    std::optional<std::string> retry_after{};
+    std::string body{};
+    http_failure failure = http_failure::none;
+    std::string failure_text{}; ///< Goes into a warning, so it must hold no secret.
+};
+
+/// A host's HTTP client, which may also sign or authenticate the request. It sends once: it
+/// neither retries nor follows redirects. It is called on a worker, by several at once if there
+/// are several. What it throws counts as `http_failure::interrupted`.
+template <class T>
+concept http_transport =
+    std::move_constructible<T> && requires(T& transport, const http_request& request) {
+        { transport.send(request) } -> std::convertible_to<http_response>;
+    };
+
+} // namespace icemetrics

@@ -1,0 +1,123 @@
+#include "test_catalog.hpp"
+
+#include <set>
+
+namespace {
+
+answer silence(gate& until) {
+    return [&until](const httplib::Request&, httplib::Response&) { until.pass(); };
+}
+
+answer unfinished_body(gate& until, int status) {
+    return [&until, status](const httplib::Request&, httplib::Response& response) {
+        response.status = status;
+        response.set_content_provider(100, "application/json",
+                                      [&until](std::size_t, std::size_t, httplib::DataSink& sink) {
+                                          sink.write("{", 1);
+                                          until.pass();
+                                          return false;
+                                      });
+    };
+}
+
+/// Ends the connection with no answer. httplib does not show its socket, so it is looked for.
+void hang_up(const httplib::Request& request, httplib::Response&) {
+    for (int socket = 0; socket < 1024; ++socket) {
+        sockaddr_in peer{};
+        socklen_t size = sizeof peer;
+        if (getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0 &&
+            peer.sin_family == AF_INET && ntohs(peer.sin_port) == request.remote_port)
+            shutdown(socket, SHUT_RDWR);
+    }
+}
+
+} // namespace
+
+TEST_CASE_FIXTURE(test_catalog, "a stall holds up neither the engine nor close") {
+    // A close that waited for the request would never return: it has a day.
+    const im::rest_reporter rest = open({{"credential", "id:secret"},
+                                         {"rest-metrics-reporting-timeout-ms", "86400000"},
+                                         {"rest-metrics-reporting-queue-size", "10"}});
+    SUBCASE("at the token") {
+        script("token", silence(stall));
+    }
+    SUBCASE("in the token's body") {
+        script("token", unfinished_body(stall, 200));
+    }
+    SUBCASE("at the configuration") {
+        script("config", silence(stall));
+    }
+    SUBCASE("at the headers") {
+        script("metrics", silence(stall));
+    }
+    SUBCASE("in the body") {
+        script("metrics", unfinished_body(stall, 500));
+    }
+    for (int i = 0; i < 100; ++i) rest.report(numbered(i));
+    stall.await_arrivals(1);
+    CHECK_FALSE(rest.flush(10ms));
+    CHECK(books_of(rest) == books{0, 0, 90, 10});
+    rest.close(200ms);
+    CHECK(rest.flush(30s));
+    CHECK(books_of(rest) == books{0, 1, 99, 0});
+}
+
+TEST_CASE_FIXTURE(test_catalog, "a report that timed out is not resent, but the token is retried") {
+    script("token", silence(stall));
+    script("metrics", silence(stall));
+    script("metrics", unfinished_body(stall, 200));
+    CHECK(send(open({{"credential", "id:secret"}, {"rest-metrics-reporting-timeout-ms", "400"}}),
+               3) == books{2, 1, 0, 0});
+    CHECK(requests("metrics").size() == 3);
+}
+
+TEST_CASE_FIXTURE(test_catalog, "close does not sit out Retry-After: 86400") {
+    script("metrics", with_status(429, "", "86400"), 3);
+    const im::rest_reporter rest = open({{"rest-metrics-reporting-max-retry-wait-ms", "86400000"}});
+    for (int i = 0; i < 3; ++i) rest.report(numbered(i));
+    CHECK_FALSE(rest.flush(100ms));
+    rest.close(1h);
+    CHECK(books_of(rest) == books{0, 3, 0, 0});
+}
+
+TEST_CASE_FIXTURE(test_catalog, "a report is not resent when a reused connection ends unanswered") {
+    const im::rest_reporter rest = open();
+    send(rest);
+    script("metrics", hang_up);
+    CHECK(send(rest, 2) == books{2, 1, 0, 0});
+    CHECK(requests("metrics").size() == 3);
+}
+
+TEST_CASE_FIXTURE(test_catalog, "a catalog that is down at the start is tried again") {
+    server.stop();
+    const im::rest_reporter rest = open();
+    CHECK(send(rest) == books{0, 1, 0, 0});
+    script("config", with_status(502));
+    server.start();
+    CHECK(send(rest) == books{1, 1, 0, 0});
+}
+
+TEST_CASE_FIXTURE(test_catalog, "closing gives up on a catalog that is down") {
+    server.stop();
+    const im::rest_reporter rest = open({{"rest.client.max-retries", "1000"}});
+    for (int i = 0; i < 200; ++i) rest.report(numbered(i));
+    rest.close(1h);
+    CHECK(books_of(rest) == books{0, 200, 0, 0});
+    CHECK(errors.messages().size() == 2);
+}
+
+TEST_CASE_FIXTURE(test_catalog, "a restart mid-stream repeats no report, and loses at most one") {
+    const im::rest_reporter rest = open({{"rest.client.max-retries", "1000"}});
+    for (int i = 0; i < 300; ++i) {
+        rest.report(numbered(i));
+        if (i == 50) CHECK(rest.flush(30s));
+        if (i == 150) server.stop();
+    }
+    CHECK_FALSE(rest.flush(50ms));
+    server.start();
+    CHECK(rest.flush(60s));
+    std::set<std::string> bodies;
+    for (const auto& request : requests("metrics")) CHECK(bodies.insert(request.body).second);
+    CHECK(bodies.size() >= 299);
+    CHECK(books_of(rest) == books{bodies.size(), 300 - bodies.size(), 0, 0});
+}
