@@ -5,11 +5,12 @@
 #include "support/error.hpp"
 #include "table/table.hpp"
 
-#include <icemetrics/core.hpp>
+#include <icemetrics/rest.hpp>
 
 #include <cstdio>
 #include <exception>
 #include <span>
+#include <utility>
 
 namespace plan {
 namespace {
@@ -18,8 +19,15 @@ constexpr im::context_options engine_options{
     // Deletion vectors belong to format version 3, and a past commit cannot be timed.
     .unsupported = {im::scan_metric::dvs, im::commit_metric::total_duration}};
 
+/// The console, and whatever the properties add. When the context ends it closes them, which
+/// sends the reports that are still queued for a catalog.
 im::any_reporter make_reporter(const options& chosen) {
-    return console_reporter{chosen.json};
+    im::reporter_registry registry;
+    if (const auto added = im::register_rest_reporter(registry); !added)
+        fail("{}", added.error().message());
+    im::result<im::any_reporter> configured = registry.build(chosen.properties);
+    if (!configured) fail("{}", configured.error().message());
+    return im::combine(console_reporter{chosen.json}, std::move(*configured));
 }
 
 template <class Context>
@@ -61,6 +69,8 @@ void run_with(const options& chosen) {
 
 void run(const options& chosen) {
     if (chosen.help) return fmt::print("{}", usage);
+    im::set_error_handler(
+        [](const im::error& failure) { print_notice("warning: " + failure.message()); });
     switch (chosen.storage) {
     case storage_choice::per_thread: return run_with<im::per_thread_storage>(chosen);
     case storage_choice::atomic: return run_with<im::atomic_storage>(chosen);

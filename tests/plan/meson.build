@@ -6,11 +6,13 @@ plan_python = find_program('python3')
 plan_env = suite_env + {'ICEMETRICS_PLAN': icemetrics_plan.full_path(),
                         'PYTHONDONTWRITEBYTECODE': '1'}
 
-foreach topic : ['command_line', 'filters', 'recorded', 'table_files']
+foreach topic : ['command_line', 'filters', 'recorded', 'reporters', 'table_files']
   test('plan_' + topic, plan_python, args: ['-m', 'unittest', 'test_' + topic],
        workdir: meson.current_source_dir(), env: plan_env, depends: icemetrics_plan, timeout: 300,
        suite: topic == 'recorded' ? ['threads'] : [])
 endforeach
 
-test('plan_java_reads_reports', plan_python, args: files('java_reads_reports.py'),
-     env: plan_env, depends: icemetrics_plan, timeout: 900, suite: ['once'])
+foreach check : ['java_catalog_accepts_reports', 'java_reads_reports']
+  test('plan_' + check, plan_python, args: files(check + '.py'),
+       env: plan_env, depends: icemetrics_plan, timeout: 900, suite: ['once'])
+endforeach
