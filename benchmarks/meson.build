@@ -12,3 +12,13 @@ executable('memory_benchmarks', 'memory.cpp', '../tests/support/allocations.cpp'
            dependencies: benchmark_dep)
 executable('wire_benchmarks', 'wire.cpp', dependencies: [benchmark_dep, icemetrics_json_dep])
 executable('usual_report', 'usual_report.cpp', dependencies: benchmark_dep)
+executable('delivery_benchmarks', 'delivery.cpp',
+           dependencies: [benchmark_dep, icemetrics_rest_dep,
+                          dependency('cpp-httplib', include_type: 'system')])
+
+# Two programs, since the SDK's prefix may hold another prometheus-cpp.
+executable('prometheus_benchmarks', 'export_prometheus.cpp',
+           dependencies: [benchmark_dep, icemetrics_prometheus_dep])
+executable('otel_benchmarks', 'export_otel.cpp', 'export_traces.cpp',
+           dependencies: [benchmark_dep, icemetrics_otel_dep, otel_sdk_dep],
+           override_options: 'unity=on')
