@@ -1,3 +1,5 @@
 subdir('plan')
 subdir('cxx11')
 subdir('explain')
+subdir('metrics_server')
+subdir('kafka_sink')

@@ -43,6 +43,13 @@ class GeneratedCode(unittest.TestCase):
                 self.assertNotEqual(planted["code"], bare["code"])
                 self.assertIn("steady_clock", planted["symbols"])
 
+    def test_the_no_op_tracer_leaves_no_trace(self):
+        for compiler in COMPILERS:
+            with self.subTest(compiler):
+                bare = compiled(compiler, "sink.cpp")
+                self.assertEqual(len(bare["code"]), 2)
+                self.assertEqual(compiled(compiler, "sink.cpp", "-DINSTRUMENTED"), bare)
+
     def test_the_header_adds_no_data_and_no_static_initialiser(self):
         for compiler in COMPILERS:
             with self.subTest(compiler):

@@ -70,3 +70,21 @@ TEST_CASE_FIXTURE(global_providers, "a tracer follows the global provider as it 
     tracer.commit({}).fail("no");
     CHECK(spans.size() == 2);
 }
+
+TEST_CASE_FIXTURE(global_providers, "the registry knows otel once it has been added") {
+    const sdk::meters global, given;
+    install(global.provider);
+    const im::string_map properties{{"metrics-reporter-impl", "otel"},
+                                    {"iceberg.otel.metrics.attributes", "none"}};
+    im::reporter_registry registry{im::noop_reporter{}};
+    CHECK_FALSE(registry.build(properties));
+    REQUIRE(im::register_otel_reporter(registry));
+    CHECK_FALSE(im::register_otel_reporter(registry));
+    registry.build(properties)->report(support::full_scan());
+    CHECK(global["iceberg.scan.result.data_files"] == sdk::points{{"", 101}});
+
+    REQUIRE(registry.remove("otel"));
+    REQUIRE(im::register_otel_reporter(registry, given.provider));
+    registry.build(properties)->report(support::full_scan());
+    CHECK(given["iceberg.scan.result.data_files"] == sdk::points{{"", 101}});
+}

@@ -93,9 +93,11 @@ TEST_CASE("a lower sequence number is believed when it comes much later") {
 
 TEST_CASE("properties choose the series and their labels") {
     prometheus::Registry registry;
-    const auto reporter = im::prometheus_reporter::from_properties(
-        registry, {{"iceberg.prometheus.metrics.all-series", "true"},
-                   {"iceberg.prometheus.metrics.attributes", "operation"}});
+    im::reporter_registry reporters{im::noop_reporter{}};
+    REQUIRE(im::register_prometheus_reporter(reporters, registry));
+    const auto reporter = reporters.build({{"metrics-reporter-impl", "prometheus"},
+                                           {"iceberg.prometheus.metrics.all-series", "true"},
+                                           {"iceberg.prometheus.metrics.attributes", "operation"}});
     reporter->report(commit_leaving(100, "a"));
     reporter->report(commit_leaving(7, "b"));
     reporter->report(commit_leaving(30, "a"));
@@ -104,7 +106,7 @@ TEST_CASE("properties choose the series and their labels") {
           samples{{R"(iceberg_operation="append")", 3}});
 
     const char* const key = "iceberg.prometheus.metrics.max-tables";
-    CHECK(im::prometheus_reporter::from_properties(registry, {{key, "x"}}).error().where == key);
+    CHECK(im::prometheus_reporter::from_properties({{key, "x"}}, registry).error().where == key);
 }
 
 TEST_CASE("a table's name stays text") {

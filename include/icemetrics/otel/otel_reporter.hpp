@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/config/reporter_registry.hpp>
 #include <icemetrics/otel/instruments.hpp>
 #include <icemetrics/otel/observed_totals.hpp>
 #include <icemetrics/otel/otel_api.hpp>
@@ -96,5 +97,15 @@ private:
     std::shared_ptr<state> state_;
 };
 static_assert(reporter<otel_reporter>);
+
+/// Adds `otel`, on the given provider or else the global one. An error if it is there.
+template <detail::owner_of<opentelemetry::metrics::MeterProvider> Pointer =
+              detail::otel_ptr<opentelemetry::metrics::MeterProvider>>
+result<void> register_otel_reporter(reporter_registry& registry, Pointer provider = {}) {
+    const detail::otel_ptr<opentelemetry::metrics::MeterProvider> shared{std::move(provider)};
+    return registry.add("otel", [shared](const string_map& properties) {
+        return otel_reporter::from_properties(properties, shared);
+    });
+}
 
 } // namespace icemetrics

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/config/reporter_registry.hpp>
 #include <icemetrics/prometheus/label_sets.hpp>
 #include <icemetrics/prometheus/prometheus_families.hpp>
 #include <icemetrics/reporters/reporter.hpp>
@@ -33,8 +34,8 @@ public:
         : state_(std::make_shared<state>(registry, options, buckets_ms)) {}
 
     /// With the options in `iceberg.prometheus.metrics.*`.
-    static result<prometheus_reporter> from_properties(::prometheus::Registry& registry,
-                                                       const string_map& properties) {
+    static result<prometheus_reporter> from_properties(const string_map& properties,
+                                                       ::prometheus::Registry& registry) {
         const auto options = detail::read_series_options(properties, "iceberg.prometheus.metrics.");
         if (!options) return options.error();
         return prometheus_reporter{registry, *options};
@@ -105,5 +106,13 @@ private:
     std::shared_ptr<state> state_;
 };
 static_assert(reporter<prometheus_reporter>);
+
+/// Adds `prometheus`, on `series`, which must outlive the reporters. An error if it is there.
+inline result<void> register_prometheus_reporter(reporter_registry& registry,
+                                                 ::prometheus::Registry& series) {
+    return registry.add("prometheus", [&series](const string_map& properties) {
+        return prometheus_reporter::from_properties(properties, series);
+    });
+}
 
 } // namespace icemetrics

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "harness.hpp"
+#include "support/sample_reports.hpp"
+
+// The reports that each exporter is timed on, and one series that shows that they arrived.
+namespace bench {
+
+struct scan_case {
+    static im::scan_report report() { return usual_report(); }
+    static constexpr auto checked = im::scan_metric::result_data_files;
+    static constexpr const char* otel_name = "iceberg.scan.result.data_files";
+    static constexpr const char* prometheus_name = "iceberg_scan_result_data_files_total";
+};
+
+struct commit_case {
+    static im::commit_report report() { return support::full_commit("prod.sales.orders"); }
+    static constexpr auto checked = im::commit_metric::attempts;
+    static constexpr const char* otel_name = "iceberg.commit.attempts";
+    static constexpr const char* prometheus_name = "iceberg_commit_attempts_total";
+};
+
+} // namespace bench
