@@ -26,7 +26,7 @@ struct http_request {
 /// Why an exchange did not complete, which decides whether the report may be sent again.
 enum class http_failure : std::uint8_t {
     none,
-    unreachable, ///< The request certainly did not leave. It is tried again.
+    unreachable, ///< The request's body certainly did not leave. It is tried again.
     untrusted,   ///< TLS refused the server, or its own settings. Trying again would not help.
     interrupted, ///< The server may have got the request. The right answer when in doubt.
 };

@@ -9,20 +9,18 @@
 #include <icemetrics/curl/catalog_config.hpp>
 #include <icemetrics/curl/credentials.hpp>
 #include <icemetrics/curl/curl_transport.hpp>
+#include <icemetrics/curl/redaction.hpp>
 #include <icemetrics/curl/reply.hpp>
 #include <icemetrics/support/integers.hpp>
-#include <icemetrics/text/printable.hpp>
 
 #include <algorithm>
 #include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace icemetrics::detail {
 
@@ -143,38 +141,12 @@ private:
         return outcome;
     }
 
-    /// Adds the server's own words, less any secret of the request's that they repeat.
     [[nodiscard]] attempt explained(attempt outcome, const http_request& request,
                                     const http_response& response) const {
-        std::string words = reply_complaint(response.body);
-        if (words.empty()) return outcome;
-        std::vector<std::string> secrets = credentials_.secrets;
-        for (const auto& [name, value] : request.headers) {
-            const std::string last_word = value.substr(value.rfind(' ') + 1);
-            if (in_lower_case(name) == "authorization" ||
-                (last_word.size() >= shortest_key && !last_word.starts_with("application/")))
-                secrets.push_back(last_word);
-        }
-        outcome.cause += ' ' + printable(without(secrets, words, longest_quote));
+        if (const std::string words = reply_complaint(response.body); !words.empty())
+            outcome.cause += ' ' + redacted(words, credentials_.secrets, request.headers);
         return outcome;
     }
-
-    /// Cuts the text only after the secrets are out, so that no half of one is left.
-    static std::string without(const std::vector<std::string>& secrets, std::string_view text,
-                               std::size_t bytes) {
-        std::string kept;
-        while (!text.empty() && kept.size() <= bytes) {
-            std::size_t hidden = 0;
-            for (const std::string& secret : secrets)
-                if (text.starts_with(secret)) hidden = (std::max)(hidden, secret.size());
-            kept += hidden > 0 ? "***" : text.substr(0, 1);
-            text.remove_prefix((std::max)(hidden, std::size_t{1}));
-        }
-        return clipped(kept, bytes);
-    }
-
-    static constexpr std::size_t shortest_key = 6;
-    static constexpr std::size_t longest_quote = 200;
 
     const string_map properties_;
     const catalog_route client_route_;

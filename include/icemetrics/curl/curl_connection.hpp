@@ -100,6 +100,7 @@ private:
         return code;
     }
 
+    /// Until some of its body has been read, a request has not left in any way that can count.
     void describe(CURLcode code) {
         const bool untrusted =
             code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
