@@ -26,7 +26,7 @@ public:
     test_catalog() { server.start(); }
     ~test_catalog() { stall.open(); }
 
-    void script(const std::string& step, answer next, int times = 1) {
+    void script(const std::string& step, const answer& next, int times = 1) {
         const std::lock_guard lock{mutex_};
         scripts_[step].insert(scripts_[step].end(), static_cast<std::size_t>(times), next);
     }

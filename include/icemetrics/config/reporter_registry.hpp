@@ -39,10 +39,10 @@ public:
     template <class Logging>
         requires(!std::same_as<Logging, reporter_registry> && reporter<Logging> &&
                  std::copy_constructible<Logging>)
-    explicit reporter_registry(Logging logging) {
+    explicit reporter_registry(const Logging& logging) {
         insert(detail::noop_name, [](const string_map&) { return any_reporter{}; });
         insert(detail::logging_name,
-               [logging = std::move(logging)](const string_map&) { return any_reporter{logging}; });
+               [logging](const string_map&) { return any_reporter{logging}; });
     }
 
     // Moving copies too, so that there is no empty state.
@@ -124,12 +124,12 @@ private:
     };
 
     template <std::convertible_to<any_reporter> R>
-    static result<any_reporter> as_any(R made) {
-        return any_reporter{std::move(made)};
+    static result<any_reporter> as_any(R&& made) {
+        return any_reporter{std::forward<R>(made)};
     }
 
     template <std::convertible_to<any_reporter> R>
-    static result<any_reporter> as_any(result<R> made) {
+    static result<any_reporter> as_any(result<R>&& made) {
         if (!made) return made.error();
         return any_reporter{std::move(*made)};
     }

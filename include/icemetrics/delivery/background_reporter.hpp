@@ -26,7 +26,11 @@ public:
         requires std::default_initializable<R>
         : background_reporter(delivery_options{}, std::in_place) {}
 
-    explicit background_reporter(R to, delivery_options options = {})
+    explicit background_reporter(const R& to, delivery_options options = {})
+        requires std::copy_constructible<R>
+        : background_reporter(std::move(options), std::in_place, to) {}
+
+    explicit background_reporter(R&& to, delivery_options options = {})
         : background_reporter(std::move(options), std::in_place, std::move(to)) {}
 
     /// Builds the reporter in place from `args`, so that it need not move.
