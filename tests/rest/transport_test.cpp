@@ -54,17 +54,17 @@ TEST_CASE_FIXTURE(tls_catalog, "a catalog cannot move its clients off TLS") {
     CHECK(has(warnings(), "from https to http"));
 }
 
-TEST_CASE("alone: exits with a holder that is older than libcurl" * doctest::skip()) {
-    static im::any_reporter holder;
-    holder = *im::rest_reporter::from_properties({{"uri", "env:CATALOG"},
-                                                  {"rest.tls.ca-file", "env:CA_FILE"},
-                                                  {"metrics-reporter-impl", "rest"}});
-    for (int i = 0; i < 20; ++i) holder.report(numbered(i));
+TEST_CASE("alone: exits with a reporter that is never destroyed" * doctest::skip()) {
+    const im::rest_reporter rest =
+        *im::rest_reporter::from_properties({{"uri", "env:CATALOG"},
+                                             {"rest.tls.ca-file", "env:CA_FILE"},
+                                             {"metrics-reporter-impl", "rest"}});
+    for (int i = 0; i < 20; ++i) rest.report(numbered(i));
     std::exit(0);
 }
 
 TEST_CASE_FIXTURE(tls_catalog, "the last reports go out over TLS at exit") {
-    CHECK(run_alone("alone: exits with a holder that is older than libcurl",
+    CHECK(run_alone("alone: exits with a reporter that is never destroyed",
                     "CATALOG=" + uri + " CA_FILE='" + ca_file + "'") == 0);
     CHECK(requests("metrics").size() == 20);
 }
