@@ -81,7 +81,7 @@ struct record_source {
                   {"source", "orders-db"}} {}
 
     const im::sink_record& next() {
-        record.partition = static_cast<std::int32_t>(++record.offset % 8);
+        record.partition = static_cast<std::int32_t>(++record.offset & 7);
         benchmark::DoNotOptimize(this);
         return record;
     }

@@ -68,7 +68,7 @@ mock_topic::mock_topic(std::string name, std::int32_t partitions)
 }
 
 void mock_topic::produce(std::int32_t partition, std::string_view value,
-                         std::string_view traceparent) {
+                         const std::string& traceparent) {
     std::vector<rd_kafka_vu_t> parts{
         {RD_KAFKA_VTYPE_TOPIC, {.cstr = name_.c_str()}},
         {RD_KAFKA_VTYPE_PARTITION, {.i32 = partition}},

@@ -28,7 +28,7 @@ public:
     mock_topic& operator=(const mock_topic&) = delete;
 
     /// Returns once the broker has the record. An empty `traceparent` gives no header.
-    void produce(std::int32_t partition, std::string_view value, std::string_view traceparent);
+    void produce(std::int32_t partition, std::string_view value, const std::string& traceparent);
 
     /// Waits for the next record.
     message consume();

@@ -205,8 +205,9 @@ TEST_CASE("with workers and failing commits, each record is made durable exactly
     const sdk::spans spans;
     const im::otel_tracer tracer = spans.tracer({.max_links = 2'000});
     std::vector<std::thread> workers(4);
-    for (std::size_t w = 0; w < workers.size(); ++w)
-        workers[w] = std::thread{[&, partition = static_cast<int>(w)] {
+    int next = 0;
+    for (std::thread& worker : workers)
+        worker = std::thread{[&, partition = next++] {
             for (int i = 0; i < 300; ++i)
                 sdk::ingest(tracer, {"t", "in", partition, i * 4 + partition});
         }};

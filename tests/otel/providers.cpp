@@ -49,6 +49,9 @@ TEST_CASE_FIXTURE(global_providers, "a given provider is used instead of the glo
     CHECK(global.collect().empty());
     im::otel_reporter{otel::metrics::Provider::GetMeterProvider()}.report(support::full_scan());
     CHECK(global.collect().size() == 6);
+    im::otel_reporter{std::make_unique<sdk::metrics::MeterProvider>()}.report(
+        support::full_commit());
+    CHECK(global.collect().size() == 6);
 }
 
 TEST_CASE_FIXTURE(global_providers, "a tracer follows the global provider as it changes") {

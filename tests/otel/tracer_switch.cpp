@@ -6,7 +6,7 @@ namespace {
 /// Uses every member that the two tracers share.
 bool run_sink(const auto& tracer) {
     sdk::ingest(tracer, {});
-    tracer.ingest({}).fail("message", "type");
+    tracer.ingest({}, {{"key", "value"}}).fail("message", "type");
     tracer.commit({}, [](const im::sink_stream&) { return true; }).fail("message");
     const auto commit = tracer.commit({});
     commit.table_committed("t", 1);

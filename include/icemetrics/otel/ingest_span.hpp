@@ -38,11 +38,7 @@ struct record_attributes {
 /// the usual length take no allocation.
 class copied_stream {
 public:
-    copied_stream() noexcept {} // not defaulted, so that `usual_` is never zeroed
-    copied_stream(const copied_stream&) = delete;
-    copied_stream& operator=(const copied_stream&) = delete;
-
-    void assign(const sink_record& record) {
+    explicit copied_stream(const sink_record& record) {
         const std::size_t split = record.table.size(), size = split + record.topic.size();
         if (size > usual_.size()) long_.resize(size);
         char* const names = size > usual_.size() ? long_.data() : usual_.data();
@@ -50,6 +46,9 @@ public:
         record.topic.copy(names + split, size - split);
         stream_ = {{names, split}, {names + split, size - split}, record.partition};
     }
+
+    copied_stream(const copied_stream&) = delete;
+    copied_stream& operator=(const copied_stream&) = delete;
 
     [[nodiscard]] const sink_stream& get() const noexcept { return stream_; }
 
@@ -59,59 +58,20 @@ private:
     std::array<char, 192> usual_;
 };
 
-/// Covers the buffering of one record for one table. If it ends without a failure, the record
-/// counts towards the next commit. It belongs to one scope on one thread, and borrows its tracer.
-class [[maybe_unused]] ingest_span {
+/// A record that an enabled tracer has been told of, with a span or without.
+class ingested_record {
 public:
-    /// With no `tracer` it does nothing.
-    template <range Headers>
-    ingest_span(tracer_state* tracer, const sink_record& record, Headers& headers) noexcept {
-        if (tracer) guarded("tracer", [&] { start(*tracer, record, trace_headers{headers}); });
-    }
-
-    ingest_span(const ingest_span&) = delete;
-    ingest_span& operator=(const ingest_span&) = delete;
-
-    ~ingest_span() {
-        if (tracer_) end();
-    }
-
-    /// Sets the status and the `exception` event; no commit will count the record or link to it.
-    /// An exception that leaves the scope does the same, but without its message.
-    void fail(std::string_view message, std::string_view type = {}) const noexcept {
-        if (std::exchange(tracer_, nullptr) && span_) span_->fail(message, type);
-    }
-
-private:
-    void start(tracer_state& tracer, const sink_record& record, const trace_headers& headers) {
-        stream_.assign(record);
-        offset_ = record.offset;
-        exceptions_ = std::uncaught_exceptions();
-        tracer_ = &tracer;
+    ingested_record(tracer_state& tracer, const sink_record& record, const trace_headers& headers)
+        : tracer_(&tracer), offset_(record.offset), stream_(record) {
         if (tracer.offers(headers)) start_span(record, headers);
     }
 
-    [[gnu::noinline]] void start_span(const sink_record& record, const trace_headers& headers) {
-        const valid_utf8 op{record.op};
-        record_attributes<7> attributes{stream_.get(), offset_};
-        attributes.list.add_text("iceberg.stage", "buffer");
-        if (!record.op.empty()) attributes.list.add_text("op", op.view());
-        if (record.ts_ms) attributes.list.add("ts_ms", *record.ts_ms);
+    ingested_record(const ingested_record&) = delete;
+    ingested_record& operator=(const ingested_record&) = delete;
 
-        const auto start_as = [&](const otel::trace::StartSpanOptions& options) {
-            if (span_ptr span =
-                    tracer_->source.start("iceberg-sink-ingest", attributes.list, options))
-                span_.emplace(std::move(span));
-        };
-        if (headers.valid())
-            start_as(
-                {.start_system_time = {}, .start_steady_time = {}, .parent = headers.parent()});
-        else
-            start_as(tracer_->source.as_root());
-    }
-
-    void end() noexcept {
-        if (std::uncaught_exceptions() > exceptions_) return fail(left_by_exception);
+    ~ingested_record() {
+        if (std::uncaught_exceptions() > exceptions_) fail(left_by_exception, {});
+        if (failed_) return;
         guarded("tracer", [&] {
             if (!span_) return tracer_->ledger.add(stream_.get(), offset_, nullptr);
             const otel::trace::SpanContext context = span_->get().GetContext();
@@ -119,11 +79,61 @@ private:
         });
     }
 
-    mutable tracer_state* tracer_ = nullptr; // null when there is nothing left to do
-    std::int64_t offset_ = 0;
-    int exceptions_ = 0;
-    std::optional<current_span> span_;
+    void fail(std::string_view message, std::string_view type) noexcept {
+        if (!std::exchange(failed_, true) && span_) span_->fail(message, type);
+    }
+
+private:
+    [[gnu::noinline]] void start_span(const sink_record& record, const trace_headers& headers) {
+        const valid_utf8 op{record.op};
+        record_attributes<7> attributes{stream_.get(), offset_};
+        attributes.list.add_text("iceberg.stage", "buffer");
+        if (!record.op.empty()) attributes.list.add_text("op", op.view());
+        if (record.ts_ms) attributes.list.add("ts_ms", *record.ts_ms);
+
+        const span_source& source = tracer_->source;
+        const auto start = [&](const otel::trace::StartSpanOptions& options) {
+            if (span_ptr span = source.start("iceberg-sink-ingest", attributes.list, options))
+                span_.emplace(std::move(span));
+        };
+        if (!headers.valid()) return start(source.as_root());
+        otel::trace::StartSpanOptions as_child;
+        as_child.parent = headers.parent();
+        start(as_child);
+    }
+
+    tracer_state* tracer_;
+    std::int64_t offset_;
+    int exceptions_ = std::uncaught_exceptions();
+    bool failed_ = false;
     copied_stream stream_;
+    std::optional<current_span> span_;
+};
+
+/// Covers the buffering of one record for one table. If it ends without a failure, the record
+/// counts towards the next commit. It belongs to one scope on one thread, and borrows its tracer.
+class [[maybe_unused]] ingest_span {
+public:
+    /// With no `tracer` it does nothing.
+    template <range Headers>
+    ingest_span(tracer_state* tracer, const sink_record& record, Headers& headers) noexcept {
+        if (tracer) start(*tracer, record, headers);
+    }
+
+    /// Sets the status and the `exception` event; no commit will count the record or link to it.
+    /// An exception that leaves the scope does the same, but without its message.
+    void fail(std::string_view message, std::string_view type = {}) const noexcept {
+        if (record_) record_->fail(message, type);
+    }
+
+private:
+    // Out of line, so that a tracer that is not enabled costs its caller only the branch.
+    [[gnu::noinline]] void start(tracer_state& tracer, const sink_record& record,
+                                 auto& headers) noexcept {
+        guarded("tracer", [&] { record_.emplace(tracer, record, trace_headers{headers}); });
+    }
+
+    mutable std::optional<ingested_record> record_;
 };
 
 } // namespace icemetrics::detail

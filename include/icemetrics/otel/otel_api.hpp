@@ -10,6 +10,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -28,6 +29,15 @@ template <class Pointer, class Provider>
 concept owner_of = std::is_class_v<Pointer> && requires(Pointer held) {
     { held.get() } -> std::convertible_to<Provider*>;
 };
+
+template <class Provider, owner_of<Provider> Pointer>
+otel_ptr<Provider> shared(Pointer provider) {
+    // A unique_ptr to the SDK's class, as its factories give, would otherwise be ambiguous.
+    if constexpr (std::convertible_to<Pointer, std::shared_ptr<Provider>>)
+        return std::shared_ptr<Provider>{std::move(provider)};
+    else
+        return otel_ptr<Provider>{std::move(provider)};
+}
 
 inline otel::nostd::string_view otel_text(std::string_view text) noexcept {
     return {text.empty() ? "" : text.data(), text.size()};

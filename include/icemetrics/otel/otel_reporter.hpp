@@ -18,10 +18,15 @@
 #include <utility>
 
 namespace icemetrics {
+namespace detail {
+using meter_provider = otel::metrics::MeterProvider;
+} // namespace detail
 
 /// Turns reports into OpenTelemetry series. Thread-safe; copies share their state.
 /// The gauges of `all_series` are observed only while a copy lives.
 class otel_reporter {
+    using provider_ptr = detail::otel_ptr<detail::meter_provider>;
+
 public:
     /// On whichever provider is the global one at each report, so the SDK may be installed later.
     otel_reporter() : otel_reporter(series_options{}) {}
@@ -30,13 +35,14 @@ public:
         : state_(std::make_shared<state>(provider_ptr{}, options)) {}
 
     /// On this provider, which it keeps alive. Null means the global one.
-    template <detail::owner_of<opentelemetry::metrics::MeterProvider> Pointer>
+    template <detail::owner_of<detail::meter_provider> Pointer>
     explicit otel_reporter(Pointer provider, const series_options& options = {})
-        : state_(std::make_shared<state>(provider_ptr{std::move(provider)}, options)) {}
+        : state_(std::make_shared<state>(
+              detail::shared<detail::meter_provider>(std::move(provider)), options)) {}
 
     /// With the options in `iceberg.otel.metrics.*`.
-    template <detail::owner_of<opentelemetry::metrics::MeterProvider> Pointer =
-                  detail::otel_ptr<opentelemetry::metrics::MeterProvider>>
+    template <
+        detail::owner_of<detail::meter_provider> Pointer = detail::otel_ptr<detail::meter_provider>>
     static result<otel_reporter> from_properties(const string_map& properties,
                                                  Pointer provider = {}) {
         const auto options = detail::read_series_options(properties, "iceberg.otel.metrics.");
@@ -68,8 +74,6 @@ public:
     }
 
 private:
-    using provider_ptr = detail::otel_ptr<opentelemetry::metrics::MeterProvider>;
-
     struct state {
         state(provider_ptr provider, const series_options& chosen)
             : given(std::move(provider)), options(chosen) {}
@@ -77,7 +81,7 @@ private:
         /// An instrument stays with the provider that made it, so a new meter gets new ones. The
         /// meter tells, because it is held: a new provider may have an old one's address.
         std::shared_ptr<const detail::instruments>
-        instruments_on(opentelemetry::metrics::MeterProvider& provider) {
+        instruments_on(detail::meter_provider& provider) {
             auto meter = provider.GetMeter(detail::scope_name, detail::otel_text(version));
             if (!meter) return nullptr;
             const std::lock_guard lock{mutex};
@@ -99,10 +103,10 @@ private:
 static_assert(reporter<otel_reporter>);
 
 /// Adds `otel`, on the given provider or else the global one. An error if it is there.
-template <detail::owner_of<opentelemetry::metrics::MeterProvider> Pointer =
-              detail::otel_ptr<opentelemetry::metrics::MeterProvider>>
+template <
+    detail::owner_of<detail::meter_provider> Pointer = detail::otel_ptr<detail::meter_provider>>
 result<void> register_otel_reporter(reporter_registry& registry, Pointer provider = {}) {
-    const detail::otel_ptr<opentelemetry::metrics::MeterProvider> shared{std::move(provider)};
+    const auto shared = detail::shared<detail::meter_provider>(std::move(provider));
     return registry.add("otel", [shared](const string_map& properties) {
         return otel_reporter::from_properties(properties, shared);
     });

@@ -10,12 +10,10 @@
 #include <icemetrics/tracing/noop_tracer.hpp>
 #include <icemetrics/tracing/sink_events.hpp>
 
-#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <string_view>
 #include <utility>
 
 namespace icemetrics {
@@ -25,6 +23,9 @@ namespace icemetrics {
 ///
 /// Thread-safe. Copies share the records that wait for a commit, so use one for each sink.
 class otel_tracer {
+    using provider_type = opentelemetry::trace::TracerProvider;
+    using provider_ptr = detail::otel_ptr<provider_type>;
+
 public:
     using ingest_span = detail::ingest_span;
     using commit_span = detail::commit_span;
@@ -36,16 +37,15 @@ public:
     explicit otel_tracer(const tracing_options& options) : otel_tracer(provider_ptr{}, options) {}
 
     /// On this provider, which it keeps alive. Null means the global one.
-    template <detail::owner_of<opentelemetry::trace::TracerProvider> Pointer>
+    template <detail::owner_of<provider_type> Pointer>
     otel_tracer(Pointer provider, const tracing_options& options) {
         if (options.enabled)
-            state_ =
-                std::make_shared<detail::tracer_state>(provider_ptr{std::move(provider)}, options);
+            state_ = std::make_shared<detail::tracer_state>(
+                detail::shared<provider_type>(std::move(provider)), options);
     }
 
     /// With the options in `iceberg.tracing.*`.
-    template <detail::owner_of<opentelemetry::trace::TracerProvider> Pointer =
-                  detail::otel_ptr<opentelemetry::trace::TracerProvider>>
+    template <detail::owner_of<provider_type> Pointer = provider_ptr>
     static result<otel_tracer> from_properties(const string_map& properties,
                                                Pointer provider = {}) {
         detail::property_reader in{properties};
@@ -66,14 +66,10 @@ public:
 
     /// Starts `iceberg-sink-ingest`, which continues the trace in `headers` or starts one. Each
     /// header is a pair, or a struct of two members: a key and a value, as text or bytes.
-    template <detail::range Headers>
-    [[nodiscard]] ingest_span ingest(const sink_record& record, Headers&& headers) const noexcept {
+    template <detail::range Headers = detail::listed_headers>
+    [[nodiscard]] ingest_span ingest(const sink_record& record,
+                                     Headers&& headers = {}) const noexcept {
         return {state_.get(), record, headers};
-    }
-
-    /// For a record without headers.
-    [[nodiscard]] ingest_span ingest(const sink_record& record) const noexcept {
-        return ingest(record, std::array<std::pair<std::string_view, std::string_view>, 0>{});
     }
 
     /// Starts `iceberg-sink-commit`, a root span, for all the records ingested so far.
@@ -95,8 +91,6 @@ public:
     }
 
 private:
-    using provider_ptr = detail::otel_ptr<opentelemetry::trace::TracerProvider>;
-
     std::shared_ptr<detail::tracer_state> state_;
 };
 

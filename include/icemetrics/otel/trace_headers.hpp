@@ -71,11 +71,11 @@ private:
 
     /// Without a branch, so that the compiler checks sixteen digits at once.
     template <std::size_t Digits>
-    static bool is_hex(const char* text, bool may_be_zero) noexcept {
+    static bool is_hex(std::string_view text, std::size_t at, bool may_be_zero) noexcept {
         std::uint8_t bad = 0, not_zero = 0;
         for (std::size_t i = 0; i < Digits; ++i) {
-            const auto digit = static_cast<std::uint8_t>(text[i] - '0');
-            const auto letter = static_cast<std::uint8_t>(text[i] - 'a');
+            const auto digit = static_cast<std::uint8_t>(text[at + i] - '0');
+            const auto letter = static_cast<std::uint8_t>(text[at + i] - 'a');
             bad |= static_cast<std::uint8_t>(int{digit > 9} & int{letter > 5});
             not_zero |= digit;
         }
@@ -87,9 +87,9 @@ private:
         // A later version may add fields.
         if (text.size() > length && (text.starts_with("00") || text[length] != '-')) return false;
         return text[trace_id_at - 1] == '-' && text[span_id_at - 1] == '-' &&
-               text[flags_at - 1] == '-' && is_hex<2>(text.data(), true) &&
-               is_hex<32>(&text[trace_id_at], false) && is_hex<16>(&text[span_id_at], false) &&
-               is_hex<2>(&text[flags_at], true);
+               text[flags_at - 1] == '-' && is_hex<2>(text, 0, true) &&
+               is_hex<32>(text, trace_id_at, false) && is_hex<16>(text, span_id_at, false) &&
+               is_hex<2>(text, flags_at, true);
     }
 
     void take_parent(std::string_view text) noexcept {

@@ -50,10 +50,8 @@ public:
 
     [[nodiscard]] static constexpr bool enabled() noexcept { return false; }
 
-    [[nodiscard]] static constexpr ingest_span ingest(const sink_record&) noexcept { return {}; }
-
-    template <detail::range Headers>
-    [[nodiscard]] static constexpr ingest_span ingest(const sink_record&, Headers&&) noexcept {
+    template <detail::range Headers = detail::listed_headers>
+    [[nodiscard]] static constexpr ingest_span ingest(const sink_record&, Headers&& = {}) noexcept {
         return {};
     }
 

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 // What a streaming sink tells its tracer. The texts are borrowed for the length of the call.
 namespace icemetrics {
@@ -45,5 +47,10 @@ struct sink_stream {
 
     friend bool operator==(const sink_stream&, const sink_stream&) = default;
 };
+
+namespace detail {
+/// Headers in braces, or none.
+using listed_headers = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+} // namespace detail
 
 } // namespace icemetrics
