@@ -3,8 +3,15 @@
 #include "harness.hpp"
 #include "support/sample_reports.hpp"
 
+#include <thread>
+
 // The reports that each exporter is timed on, and one series that shows that they arrived.
 namespace bench {
+
+/// Until a process has had a second thread, its locks and reference counts are not atomic.
+inline void become_multithreaded() {
+    std::thread{[] {}}.join();
+}
 
 struct scan_case {
     static im::scan_report report() { return usual_report(); }

@@ -20,7 +20,10 @@ struct idle_reader : metrics_sdk::MetricReader {
 };
 
 struct meter_sdk {
-    meter_sdk() { provider->AddMetricReader(reader); }
+    meter_sdk() {
+        bench::become_multithreaded();
+        provider->AddMetricReader(reader);
+    }
 
     /// The value of a sum with one point.
     [[nodiscard]] std::int64_t sum_of(std::string_view name) const {

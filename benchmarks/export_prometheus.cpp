@@ -13,6 +13,7 @@ double counter_of(const prometheus::Registry& registry, std::string_view name) {
 
 template <class Case, bool AllSeries>
 void to_prometheus(benchmark::State& state) {
+    bench::become_multithreaded();
     prometheus::Registry registry;
     const im::prometheus_reporter reporter{registry, {.all_series = AllSeries}};
     const auto report = Case::report();
@@ -24,6 +25,7 @@ void to_prometheus(benchmark::State& state) {
 
 /// The six curated scan series, each looked up in its family by the report's labels.
 void scan_by_hand(benchmark::State& state) {
+    bench::become_multithreaded();
     prometheus::Registry registry;
     auto& duration = prometheus::BuildHistogram().Name("duration").Register(registry);
     std::array<prometheus::Family<prometheus::Counter>*, 5> sums{};

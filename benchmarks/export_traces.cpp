@@ -1,5 +1,5 @@
 // One record through a sink's tracer, and what many records leave on the heap.
-#include "harness.hpp"
+#include "export_cases.hpp"
 
 #include <icemetrics/otel.hpp>
 
@@ -9,8 +9,6 @@
 #include <opentelemetry/sdk/trace/span_data.h>
 #include <opentelemetry/sdk/trace/tracer_provider.h>
 #include <opentelemetry/trace/propagation/http_trace_context.h>
-
-#include <thread>
 
 namespace {
 
@@ -53,8 +51,7 @@ struct commits_only : trace_sdk::Sampler {
 
 struct tracer_sdk {
     tracer_sdk() {
-        // Until a process has had a second thread, locks and reference counts are not atomic.
-        std::thread{[] {}}.join();
+        bench::become_multithreaded();
         auto processor = std::make_unique<last_span>();
         ended = processor.get();
         provider = std::make_shared<trace_sdk::TracerProvider>(
