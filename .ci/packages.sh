@@ -13,7 +13,7 @@ test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-
 matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
                  g++-mingw-w64-x86-64-posix)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
-benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev python3 valgrind)
+benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev python3 time valgrind)
 
 say() { echo "icemetrics: $*" >&2; }
 

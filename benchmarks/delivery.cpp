@@ -154,6 +154,11 @@ void deliver_to_healthy(benchmark::State& state) {
     }
 }
 
+void copy(benchmark::State& state) {
+    while (state.KeepRunning()) copy_report();
+}
+
+BENCHMARK(copy)->Name("delivery/a copy of the report");
 BENCHMARK_CAPTURE(report_while_stalled, queued, queue_size - 1)
     ->Name("delivery/stalled/until_full")
     ->Iterations(1)

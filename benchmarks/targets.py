@@ -49,7 +49,7 @@ COMPARISONS: list[Faster | Costs] = [
     Faster("parse_report", "parse/parse_report", "parse/nlohmann", 6),
     Faster("parse_report", "parse/parse_report", "parse/Boost.JSON", 1),
     Faster("parse_report", "parse/parse_report", "parse/Java Iceberg"),
-    Costs("REST report, catalog stalled", "delivery/stalled/until_full", "delivery/copy", 3),
+    Costs("REST report, catalog stalled", "delivery/stalled/until_full", "delivery/a copy of the report", 3),
     Costs("otel_reporter", "export/otel, scan", "export/otel by hand, scan"),
     Costs("prometheus_reporter", "export/prometheus, scan", "export/prometheus by hand, scan"),
     Faster("an unsampled record", "tracing/unsampled", "tracing/by hand, unsampled"),

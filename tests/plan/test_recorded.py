@@ -1,6 +1,8 @@
 """The program gives the answers that were recorded from Java Iceberg."""
 
 import itertools
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 from harness import (NEWER_COMMIT_METRICS, TABLES, PlanTest, all_tables, counters, metadata,
                      recorded, scan_arguments)
@@ -22,9 +24,8 @@ def with_sorted_sets(expression):
 
 
 class Recorded(PlanTest):
-    def assert_like_java(self, table, scan, *options):
+    def assert_like_java(self, table, scan, ours):
         java = scan['report']
-        ours = self.report(table, *scan_arguments(scan), *options)
         self.assertEqual(counters(ours), counters(java))
         self.assertEqual(ours['metrics']['total-planning-duration']['count'], 1)
         for key in 'report-type', 'table-name', 'snapshot-id':
@@ -34,16 +35,19 @@ class Recorded(PlanTest):
         schema_ids = {snapshot['snapshot-id']: snapshot['schema-id']
                       for snapshot in metadata(table)['snapshots']}
         self.assertEqual(ours['schema-id'], schema_ids[scan['snapshot-id']])
-        return ours
 
     def test_every_scan_on_one_and_four_threads_with_either_storage(self):
         scans = [(name, scan) for name in JAVA_CORPUS for scan in recorded(TABLES / name, 'scans')]
         self.assertEqual(len(scans), 146)
-        for (name, scan), threads, storage in itertools.product(scans, [1, 4],
-                                                                ['atomic', 'per-thread']):
+        cases = list(itertools.product(scans, [1, 4], ['atomic', 'per-thread']))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            runs = [pool.submit(self.report, TABLES / name, *scan_arguments(scan),
+                                '--threads', threads, '--storage', storage)
+                    for (name, scan), threads, storage in cases]
+        for ((name, scan), threads, storage), run in zip(cases, runs):
             with self.subTest(table=name, scan=scan['name'], threads=threads, storage=storage):
-                ours = self.assert_like_java(TABLES / name, scan,
-                                             '--threads', threads, '--storage', storage)
+                ours = run.result()
+                self.assert_like_java(TABLES / name, scan, ours)
                 masked = scan['report']['filter']
                 if (name, scan['name']) in MASKED_AS_GIVEN:
                     masked = {**scan['filter'], **MASKED_AS_GIVEN[name, scan['name']]}
@@ -55,7 +59,8 @@ class Recorded(PlanTest):
         for table in tables:
             for scan in recorded(table, 'scans'):
                 with self.subTest(table=table.name, scan=scan['name']):
-                    ours = self.assert_like_java(table, scan)
+                    ours = self.report(table, *scan_arguments(scan))
+                    self.assert_like_java(table, scan, ours)
                     for name in 'result-data-records', 'result-delete-records':
                         self.assertEqual(ours['metrics'][name]['value'], scan[name])
 

@@ -3,6 +3,7 @@
 Usage: test_portability.py SOURCE_DIR OTEL_PREFIX TEST_CLASS
 """
 
+import functools
 import re
 import subprocess
 import sys
@@ -19,6 +20,13 @@ STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror
 LEAN = ["-fno-exceptions", "-fno-rtti", "-fvisibility=hidden"]
 WITH_OTEL = ["-DWITH_OTEL", "-isystem", f"{OTEL}/include"] if OTEL else []
 LIBCXX = ["clang++-19", "-stdlib=libc++"]
+
+
+@functools.cache
+def included_by(header):
+    """The header itself, and all of ours that it includes, directly or not."""
+    direct = re.findall(r"^#include <(icemetrics/.+)>", (INCLUDE / header).read_text(), re.M)
+    return {header}.union(*map(included_by, direct))
 
 
 class Toolchain(unittest.TestCase):
@@ -89,12 +97,25 @@ class Flags(Toolchain):
 
 class Headers(Toolchain):
     def test_each_compiles_alone(self):
+        # A header is given a precompiled one only if it includes that anyway, so none is helped.
+        hubs = [f"icemetrics/{name}.hpp" for name in (
+            "otel/otel_api", "delivery/delivery_service", "handles/table_state", "text/printable",
+            "reporters/reporter", "report/reports", "filter/filter", "support/integers")]
+        compiler = ["clang++-19", "-std=c++20", *WITH_OTEL, f"-I{INCLUDE}"]
         for header in HEADERS:
-            needs_sdk = re.search(r"<(opentelemetry|icemetrics/otel)", (INCLUDE / header).read_text())
-            if OTEL or not needs_sdk:
-                with self.subTest(header):
-                    self.run_command("g++", "-std=c++20", *WITH_OTEL, f"-I{INCLUDE}",
-                                     "-fsyntax-only", "-xc++", "-", stdin=f"#include <{header}>\n")
+            needs = included_by(header)
+            if not OTEL and "icemetrics/otel/otel_api.hpp" in needs:
+                continue
+            with self.subTest(header):
+                start = []
+                if hub := next((hub for hub in hubs if hub in needs), None):
+                    start = ["-include-pch", self.folder / f"{hubs.index(hub)}.pch"]
+                    if not start[1].exists():
+                        (self.folder / f"{start[1]}.hpp").write_text(f"#include <{hub}>\n")
+                        self.run_command(*compiler, "-fpch-instantiate-templates",
+                                         f"{start[1]}.hpp", "-o", start[1])
+                self.run_command(*compiler, *start, "-fsyntax-only", "-xc++", "-",
+                                 stdin=f"#include <{header}>\n")
 
     def test_the_core_includes_only_the_standard_library_and_no_streams(self):
         core = (SOURCE / "single_include/icemetrics/core.hpp").read_text()
