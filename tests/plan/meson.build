@@ -9,7 +9,7 @@ plan_env = suite_env + {'ICEMETRICS_PLAN': icemetrics_plan.full_path(),
 foreach topic : ['command_line', 'filters', 'recorded', 'reporters', 'table_files']
   test('plan_' + topic, plan_python, args: ['-m', 'unittest', 'test_' + topic],
        workdir: meson.current_source_dir(), env: plan_env, depends: icemetrics_plan, timeout: 300,
-       suite: topic == 'recorded' ? ['threads'] : [])
+       suite: topic == 'recorded' ? ['threads'] : [], priority: topic == 'recorded' ? 5 : 0)
 endforeach
 
 foreach check : ['java_catalog_accepts_reports', 'java_reads_reports']
