@@ -19,8 +19,9 @@ class Manual(unittest.TestCase):
                 continue
             with self.subTest(page.name):
                 done = subprocess.run(
-                    ["c++", "-std=c++20", "-Wall", "-Werror", f"-I{SOURCE}/include", "-fsyntax-only",
-                     *(["-isystem", f"{OTEL}/include"] if OTEL else []), "-xc++", "-"],
+                    ["c++", "-std=c++20", "-Wall", "-Werror", f"-I{SOURCE}/include",
+                     *(["-isystem", f"{OTEL}/include"] if OTEL else []),
+                     "-fsyntax-only", "-xc++", "-"],
                     input=code, text=True, capture_output=True)
                 self.assertEqual(done.returncode, 0, done.stderr[:4000])
 

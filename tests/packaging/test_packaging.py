@@ -128,7 +128,8 @@ class WaysIn(unittest.TestCase):
             "project('consumer', 'cpp', default_options: ['cpp_std=c++20'])\n"
             "executable('consumer', 'consumer.cpp', dependencies: dependency('icemetrics'))\n")
         nothing = {"PKG_CONFIG_LIBDIR": str(self.folder), "CMAKE": "false"}
-        run("meson", "setup", "out", "--force-fallback-for=icemetrics", cwd=self.folder, env=nothing)
+        run("meson", "setup", "out", "--force-fallback-for=icemetrics", cwd=self.folder,
+            env=nothing)
         run("meson", "compile", "-C", "out", cwd=self.folder)
         targets = json.loads(run("meson", "introspect", "--targets", "out", cwd=self.folder))
         self.assertEqual([target["name"] for target in targets], ["consumer"])
@@ -140,7 +141,8 @@ class WaysIn(unittest.TestCase):
         self.assertEqual(sorted(programs), ["icemetrics-explain", "icemetrics-plan"])
         line = run(programs["icemetrics-plan"], SOURCE / "tests/fixtures/tables/users", "--json")
         (self.folder / "report").write_text(line)
-        self.assertEqual(run(programs["icemetrics-explain"], "--json", self.folder / "report"), line)
+        again = run(programs["icemetrics-explain"], "--json", self.folder / "report")
+        self.assertEqual(again, line)
 
     def test_a_cxx11_engine_reports_through_one_cxx20_file(self):
         report = json.loads(run(CXX11_ENGINE))
