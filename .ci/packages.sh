@@ -14,6 +14,8 @@ matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-l
                  g++-mingw-w64-x86-64-posix)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev python3 time valgrind)
+all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
+              "${matrix_packages[@]}" "${lint_packages[@]}" "${benchmark_packages[@]}")
 
 say() { echo "icemetrics: $*" >&2; }
 

@@ -80,7 +80,7 @@ class Flags(Toolchain):
         (self.folder / "host.hpp").write_text(
             "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in others)
             + "#define min(a, b) host_min\n#define max(a, b) host_max\n#define ERROR 0\n")
-        for *compiler, standard in (["g++", "c++20"], ["g++", "c++23"], ["clang++-19", "c++20"],
+        for *compiler, standard in (["g++", "c++20"], ["g++", "c++23"], [*LIBCXX, "c++20"],
                                     [*LIBCXX, "c++23"]):
             with self.subTest(compiler=compiler, standard=standard):
                 self.run_command(*compiler, f"-std={standard}", *STRICT, *LEAN, *WITH_OTEL,
