@@ -7,7 +7,8 @@
 #include <tbb/combinable.h>
 
 #include <atomic>
-#include <future>
+#include <latch>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -66,19 +67,27 @@ void scan_add(benchmark::State& state) {
     bench::require(state, reports.at(0).metrics[counted[0]] == state.iterations() / 4);
 }
 
+/// A fresh scan whose starter stays alive, so that no worker inherits its id.
+struct coordinator {
+    coordinator() { started.wait(); }
+    ~coordinator() { done.count_down(); }
+
+    im::scan<bench::looked_at<im::per_thread_storage>> scan;
+    std::latch started{1};
+    std::latch done{1};
+    std::jthread thread{[this] {
+        scan = start_scan<im::per_thread_storage>();
+        started.count_down();
+        done.wait();
+    }};
+};
+
+std::optional<coordinator> shared;
+
 /// On workers, none of which started the scan.
-template <class Storage>
 void shared_scan_add(benchmark::State& state) {
-    static const auto scan = [] {
-        // The starter's id must not come back to a worker, so that thread never ends.
-        std::promise<decltype(start_scan<Storage>())> started;
-        std::thread{[&started] {
-            started.set_value(start_scan<Storage>());
-            std::this_thread::sleep_for(std::chrono::hours{1});
-        }}.detach();
-        return started.get_future().get();
-    }();
-    time_adds(state, [](auto counter) { scan.add(counter.metric, 1); });
+    const auto& scan = shared->scan;
+    time_adds(state, [&](auto counter) { scan.add(counter.metric, 1); });
 }
 
 void local_add(benchmark::State& state) {
@@ -119,7 +128,9 @@ BENCHMARK(scan_add<im::per_thread_storage>)->Name("add/per-thread");
 BENCHMARK(scan_add<im::per_thread_storage, true>)->Name("add/per-thread, handle reloaded");
 BENCHMARK(scan_add<im::atomic_storage>)->Name("add/atomic storage");
 BENCHMARK(scan_add<im::plain_storage, true>)->Name("add/plain storage");
-BENCHMARK(shared_scan_add<im::per_thread_storage>)
+BENCHMARK(shared_scan_add)
+    ->Setup([](const benchmark::State&) { shared.emplace(); })
+    ->Teardown([](const benchmark::State&) { shared.reset(); })
     ->Name("add/per-thread, workers")
     ->Apply(on_many_threads);
 BENCHMARK(local_add)->Name("add/local");

@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--publish", action="store_true", help="update docs/performance.md")
     arguments = parser.parse_args()
 
-    figures = everything(arguments.build.resolve())
+    figures = everything(arguments.build.resolve(), with_planner=arguments.publish)
     tables = {"figures": all_figures(figures), "ratios": ratios(figures)}
     print(*tables.values(), sep="\n\n")
 

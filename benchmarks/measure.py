@@ -33,22 +33,24 @@ def output_of(*command: str | Path, **environment: str) -> str:
 
 
 def figure_of(runs: list[dict[str, Any]]) -> Figure:
-    """The fastest run, since noise only adds. With several threads it is the median instead: there
-    the fastest run is one in which the threads happened not to overlap."""
-    times = [run["real_time"] * NANOSECONDS[run["time_unit"]] for run in runs]
+    """The fastest run, since noise only adds. With several threads it is the median of the CPU
+    time instead: there the fastest run is one in which the threads happened not to overlap."""
+    alone = runs[0]["threads"] == 1
+    times = [run["real_time" if alone else "cpu_time"] * NANOSECONDS[run["time_unit"]]
+             for run in runs]
     counters = {name: median(run[name] for run in runs) for name, value in runs[0].items()
                 if type(value) is float and name not in NOT_COUNTERS}
     if runs[0].get("label") == "untimed":
         return Figure(None, counters=counters)
-    return Figure(min(times) if runs[0]["threads"] == 1 else median(times), counters=counters)
+    return Figure(min(times) if alone else median(times), counters=counters)
 
 
 def programs(build: Path) -> Figures:
     runs: dict[str, list[dict[str, Any]]] = {}
     for program in sorted((build / "benchmarks").glob("*_benchmarks")):
         print(f"running {program.name}", file=sys.stderr)
-        report = output_of(program, "--benchmark_format=json", "--benchmark_min_time=0.04",
-                           "--benchmark_repetitions=9",
+        report = output_of(program, "--benchmark_format=json", "--benchmark_min_time=0.03",
+                           "--benchmark_repetitions=21",
                            "--benchmark_enable_random_interleaving=true")
         for run in json.loads(report)["benchmarks"]:
             if run.get("error_occurred"):
@@ -104,8 +106,10 @@ def planner(reference: Path, build: Path) -> Figures:
     return figures
 
 
-def everything(build: Path) -> Figures:
+def everything(build: Path, with_planner: bool) -> Figures:
     figures = programs(build) | compiler(build)
     if reference := os.environ.get("ICEMETRICS_REFERENCE"):
-        figures |= java(Path(reference), build) | planner(Path(reference), build)
+        figures |= java(Path(reference), build)
+        if with_planner:
+            figures |= planner(Path(reference), build)
     return figures
