@@ -16,13 +16,17 @@ NEWER_COMMIT_METRICS = {'manifests-created': 'manifests-created',
                         'manifests-kept': 'manifests-kept',
                         'manifests-replaced': 'manifests-replaced',
                         'entries-processed': 'manifest-entries-processed'}
-# The tests' catalogs are on loopback.
-DIRECT = {name: value for name, value in os.environ.items() if not name.lower().endswith('_proxy')}
+
+
+def without_proxies():
+    """The environment as it is now; the tests' catalogs are on loopback."""
+    return {name: value for name, value in os.environ.items()
+            if not name.lower().endswith('_proxy')}
 
 
 def run(*arguments):
     return subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, encoding='utf-8',
-                          timeout=60, check=False, env=DIRECT)
+                          timeout=60, check=False, env=without_proxies())
 
 
 def all_tables():
