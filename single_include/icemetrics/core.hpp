@@ -1599,12 +1599,26 @@ inline char* put_integer(char* at, std::int64_t value) noexcept {
 
 // ---- support/utf8.hpp ---------------------------------------------------------------------------
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace icemetrics::detail {
 
 inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+inline bool is_ascii(std::string_view text) noexcept {
+    std::array<std::uint64_t, 4> words{};
+    std::uint64_t seen = 0;
+    for (; text.size() >= sizeof words; text.remove_prefix(sizeof words)) {
+        std::memcpy(words.data(), text.data(), sizeof words);
+        seen |= words[0] | words[1] | words[2] | words[3];
+    }
+    for (const char c : text) seen |= static_cast<unsigned char>(c);
+    return (seen & 0x8080808080808080) == 0;
+}
 
 /// The first character of a text. An invalid one has the length of its longest valid beginning,
 /// at least 1, which is the span that Unicode recommends replacing with one U+FFFD.

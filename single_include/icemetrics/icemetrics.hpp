@@ -164,6 +164,14 @@ constexpr std::string_view without_blanks(std::string_view text) noexcept {
     return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
+/// Takes the first item off a comma-separated list, and gives it without its blanks.
+constexpr std::string_view take_item(std::string_view& list) noexcept {
+    const std::size_t comma = list.find(',');
+    const std::string_view item = without_blanks(list.substr(0, comma));
+    list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
+    return item;
+}
+
 inline std::string in_lower_case(std::string_view text) {
     std::string lower{text};
     for (char& c : lower)
@@ -842,11 +850,8 @@ struct reporter_choice {
 
     explicit reporter_choice(property_reader& in) {
         named_list<bool> listed;
-        for (std::string_view list = in.text(reporter_key); !list.empty();) {
-            const std::size_t comma = list.find(',');
-            listed[registered_name(without_blanks(list.substr(0, comma)))] = true;
-            list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
-        }
+        for (std::string_view list = in.text(reporter_key); !list.empty();)
+            listed[registered_name(take_item(list))] = true;
         for (const auto& entry : listed.entries())
             if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
         rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);

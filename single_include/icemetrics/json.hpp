@@ -327,26 +327,13 @@ private:
 #include <boost/json/parse_options.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace icemetrics::detail {
-
-inline bool is_ascii(std::string_view text) noexcept {
-    std::array<std::uint64_t, 4> words{};
-    std::uint64_t seen = 0;
-    for (; text.size() >= sizeof words; text.remove_prefix(sizeof words)) {
-        std::memcpy(words.data(), text.data(), sizeof words);
-        seen |= words[0] | words[1] | words[2] | words[3];
-    }
-    for (const char c : text) seen |= static_cast<unsigned char>(c);
-    return (seen & 0x8080808080808080) == 0;
-}
 
 /// One JSON text as tokens; it borrows the text. A template, so that Boost's parser is compiled
 /// only in the files that parse.

@@ -256,6 +256,14 @@ constexpr std::string_view without_blanks(std::string_view text) noexcept {
     return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
+/// Takes the first item off a comma-separated list, and gives it without its blanks.
+constexpr std::string_view take_item(std::string_view& list) noexcept {
+    const std::size_t comma = list.find(',');
+    const std::string_view item = without_blanks(list.substr(0, comma));
+    list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
+    return item;
+}
+
 inline std::string in_lower_case(std::string_view text) {
     std::string lower{text};
     for (char& c : lower)
@@ -659,11 +667,8 @@ struct reporter_choice {
 
     explicit reporter_choice(property_reader& in) {
         named_list<bool> listed;
-        for (std::string_view list = in.text(reporter_key); !list.empty();) {
-            const std::size_t comma = list.find(',');
-            listed[registered_name(without_blanks(list.substr(0, comma)))] = true;
-            list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
-        }
+        for (std::string_view list = in.text(reporter_key); !list.empty();)
+            listed[registered_name(take_item(list))] = true;
         for (const auto& entry : listed.entries())
             if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
         rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);
@@ -1062,9 +1067,7 @@ inline series_attributes listed_attributes(std::string_view key, std::string_vie
     series_attributes chosen{.table_name = false, .schema_id = false, .operation = false};
     if (in_lower_case(without_blanks(list)) == "none") return chosen;
     while (!list.empty()) {
-        const std::size_t comma = list.find(',');
-        const std::string_view name = without_blanks(list.substr(0, comma));
-        list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
+        const std::string_view name = take_item(list);
         if (name == "table-name")
             chosen.table_name = true;
         else if (name == "schema-id")
@@ -1125,12 +1128,6 @@ public:
     }
 
 private:
-    static bool is_ascii(std::string_view text) noexcept {
-        unsigned all = 0;
-        for (const char c : text) all |= static_cast<unsigned char>(c);
-        return all < 0x80;
-    }
-
     std::string_view text_;
     std::string repaired_;
 };

@@ -21,6 +21,14 @@ constexpr std::string_view without_blanks(std::string_view text) noexcept {
     return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
+/// Takes the first item off a comma-separated list, and gives it without its blanks.
+constexpr std::string_view take_item(std::string_view& list) noexcept {
+    const std::size_t comma = list.find(',');
+    const std::string_view item = without_blanks(list.substr(0, comma));
+    list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
+    return item;
+}
+
 inline std::string in_lower_case(std::string_view text) {
     std::string lower{text};
     for (char& c : lower)

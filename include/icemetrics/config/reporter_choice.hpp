@@ -38,11 +38,8 @@ struct reporter_choice {
 
     explicit reporter_choice(property_reader& in) {
         named_list<bool> listed;
-        for (std::string_view list = in.text(reporter_key); !list.empty();) {
-            const std::size_t comma = list.find(',');
-            listed[registered_name(without_blanks(list.substr(0, comma)))] = true;
-            list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
-        }
+        for (std::string_view list = in.text(reporter_key); !list.empty();)
+            listed[registered_name(take_item(list))] = true;
         for (const auto& entry : listed.entries())
             if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
         rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);

@@ -37,9 +37,7 @@ inline series_attributes listed_attributes(std::string_view key, std::string_vie
     series_attributes chosen{.table_name = false, .schema_id = false, .operation = false};
     if (in_lower_case(without_blanks(list)) == "none") return chosen;
     while (!list.empty()) {
-        const std::size_t comma = list.find(',');
-        const std::string_view name = without_blanks(list.substr(0, comma));
-        list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
+        const std::string_view name = take_item(list);
         if (name == "table-name")
             chosen.table_name = true;
         else if (name == "schema-id")

@@ -25,12 +25,6 @@ public:
     }
 
 private:
-    static bool is_ascii(std::string_view text) noexcept {
-        unsigned all = 0;
-        for (const char c : text) all |= static_cast<unsigned char>(c);
-        return all < 0x80;
-    }
-
     std::string_view text_;
     std::string repaired_;
 };
