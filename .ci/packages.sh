@@ -6,7 +6,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/icemetrics
 
 # Debian 12's names.
 example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev libavro-dev
-                  libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev)
+                  libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev
+                  libcli11-dev)
 exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-httplib-dev libssl-dev
                    libbrotli-dev)
 test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19)
@@ -58,13 +59,11 @@ need_prometheus() {
 # Prints where the OpenTelemetry SDK is: $OTEL_PREFIX, or else conda-forge's build, which Debian
 # lacks. Prints nothing if there is none and micromamba cannot get it.
 otel_prefix() {
-  local prefix=${OTEL_PREFIX:-$cache/otel}
-  if [ ! -d "$prefix/include/opentelemetry" ] && command -v micromamba >/dev/null; then
-    say "installing conda-forge's libopentelemetry-cpp into $prefix"
-    micromamba create -q -y -p "$prefix" -c conda-forge libopentelemetry-cpp=1.27 \
-      libopentelemetry-cpp-headers=1.27 >&2 </dev/null || true
+  if [ -n "${OTEL_PREFIX:-}" ]; then
+    echo "$OTEL_PREFIX"
+  else
+    .ci/conda-prefix otel libopentelemetry-cpp=1.27 libopentelemetry-cpp-headers=1.27
   fi
-  if [ -d "$prefix/include/opentelemetry" ]; then echo "$prefix"; fi
 }
 
 # Java Iceberg's tools and the specification's schema are not part of the project.

@@ -1,5 +1,5 @@
 #include "harness.hpp"
-#include "rest/loopback_server.hpp"
+#include "reporters/rest/loopback_server.hpp"
 
 #include <icemetrics/rest.hpp>
 
@@ -32,7 +32,7 @@ const im::scan_report& addressed_report() {
     return report;
 }
 
-im::rest_reporter reporter_for(const support::loopback_server& catalog, std::int64_t workers = 1) {
+im::rest_reporter reporter_for(const harness::loopback_server& catalog, std::int64_t workers = 1) {
     return *im::rest_reporter::from_properties(
         {{"uri", catalog.uri()},
          {"rest-metrics-reporting-enabled", "true"},
@@ -59,7 +59,7 @@ public:
 private:
     std::promise<void> reached_;
     std::promise<void> released_;
-    support::loopback_server catalog_{[this](const httplib::Request&, httplib::Response&) {
+    harness::loopback_server catalog_{[this](const httplib::Request&, httplib::Response&) {
         reached_.set_value();
         released_.get_future().wait();
     }};
@@ -133,7 +133,7 @@ void growth_while_stalled(benchmark::State& state) {
 void deliver_to_healthy(benchmark::State& state) {
     constexpr int reports = 2000;
     std::atomic<int> arrived{0};
-    support::loopback_server catalog{
+    harness::loopback_server catalog{
         [&](const httplib::Request& request, httplib::Response& reply) {
             const bool is_report = request.method == "POST";
             arrived += is_report ? 1 : 0;

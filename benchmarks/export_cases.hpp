@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness.hpp"
-#include "support/sample_reports.hpp"
+#include "harness/sample_reports.hpp"
 
 #include <thread>
 
@@ -21,7 +21,7 @@ struct scan_case {
 };
 
 struct commit_case {
-    static im::commit_report report() { return support::full_commit("prod.sales.orders"); }
+    static im::commit_report report() { return harness::full_commit("prod.sales.orders"); }
     static constexpr auto checked = im::commit_metric::attempts;
     static constexpr const char* otel_name = "iceberg.commit.attempts";
     static constexpr const char* prometheus_name = "iceberg_commit_attempts_total";

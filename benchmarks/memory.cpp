@@ -1,6 +1,6 @@
 // What a live scan holds on the heap. A program of its own, since it replaces operator new.
 #include "harness.hpp"
-#include "support/allocations.hpp"
+#include "harness/allocations.hpp"
 
 #include <latch>
 #include <thread>
@@ -15,12 +15,12 @@ void live_scan(benchmark::State& state) {
     std::atomic<std::size_t> bytes{0};
     for (auto _ : state) {
         im::scan<bench::looked_at<Storage>> scan;
-        bytes = support::allocations_of([&] { scan = table.start_scan(); }).bytes;
+        bytes = harness::allocations_of([&] { scan = table.start_scan(); }).bytes;
         std::latch all_counted{state.range()};
         std::vector<std::thread> workers(static_cast<std::size_t>(state.range()));
         for (std::thread& worker : workers)
             worker = std::thread{[&] {
-                bytes += support::allocations_of([&] { scan.add(bench::counted[0]); }).bytes;
+                bytes += harness::allocations_of([&] { scan.add(bench::counted[0]); }).bytes;
                 all_counted.arrive_and_wait();
             }};
         for (std::thread& worker : workers) worker.join();

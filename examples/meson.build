@@ -1,5 +1,4 @@
 subdir('plan')
 subdir('cxx11')
-subdir('explain')
 subdir('metrics_server')
 subdir('kafka_sink')

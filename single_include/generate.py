@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes single_include/icemetrics/ from include/icemetrics/; with --check, only compares.
 
-Each of the six headers becomes one file that holds its own parts, comments included, and
+Each public header becomes one file that holds its own parts, comments included, and
 includes the generated headers that it builds on. A part that two unrelated headers need is
 written into both, behind a guard.
 """
@@ -19,11 +19,19 @@ TARGET = HERE / "icemetrics"
 # Each header, and the others that it builds on.
 BASES: dict[str, list[str]] = {
     "core.hpp": [],
-    "icemetrics.hpp": ["core.hpp"],
+    "delivery.hpp": ["core.hpp"],
+    "icemetrics.hpp": ["delivery.hpp"],
     "json.hpp": ["core.hpp"],
     "rest.hpp": ["icemetrics.hpp", "json.hpp"],
     "otel.hpp": ["core.hpp"],
     "prometheus.hpp": ["core.hpp"],
+}
+
+# An exporter's registration needs the registry, and with it the pattern engine. Rather than carry
+# those, it is there when the header that has them is.
+OPTIONAL: dict[str, str] = {
+    "reporters/otel/registration.hpp": "delivery.hpp",
+    "reporters/prometheus/registration.hpp": "delivery.hpp",
 }
 
 OWN_INCLUDE = re.compile(r"^#include <icemetrics/(.+)>.*\n", re.MULTILINE)
@@ -35,7 +43,7 @@ def read(part: str) -> str:
 
 def parts_of(header: str, found: list[str]) -> list[str]:
     """Extends `found` by all that `header` includes, each after what it needs."""
-    for part in OWN_INCLUDE.findall(read(header)):
+    for part in [] if header in OPTIONAL else OWN_INCLUDE.findall(read(header)):
         if part not in found:
             parts_of(part, found)
     found.append(header)
@@ -43,7 +51,7 @@ def parts_of(header: str, found: list[str]) -> list[str]:
 
 
 def bases_of(header: str) -> list[str]:
-    """The listed bases, and any other of the six that the header includes outright."""
+    """The listed bases, and any other public one that the header includes outright."""
     included = [part for part in parts_of(header, []) if part in BASES and part != header]
     return list(dict.fromkeys(BASES[header] + included))
 
@@ -65,7 +73,10 @@ def generated(header: str, shared: set[str]) -> str:
               "\n".join(f'#include "{base}"' for base in bases_of(header))]
     for part in own_parts(header):
         blocks.append(f"// ---- {part} ".ljust(100, "-"))
-        if part in shared:
+        if base := OPTIONAL.get(part):
+            blocks.append(f'#if __has_include("{base}")\n#include "{base}"\n\n'
+                          f"{body_of(part)}\n\n#endif")
+        elif part in shared:
             guard = "ICEMETRICS_" + re.sub(r"\W", "_", part).upper()
             blocks.append(f"#ifndef {guard}\n#define {guard}\n\n{body_of(part)}\n\n#endif")
         else:
@@ -81,7 +92,7 @@ def main() -> int:
     uses = Counter(part for header in BASES for part in own_parts(header))
     for path in sorted(SOURCE.glob("*/**/*.hpp")):
         if path.relative_to(SOURCE).as_posix() not in uses:
-            sys.exit(f"{path} is included by none of the six headers")
+            sys.exit(f"{path} is included by no public header")
 
     shared = {part for part, count in uses.items() if count > 1}
     for header in BASES:

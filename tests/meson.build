@@ -4,29 +4,38 @@ doctest_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD
 suite_dep = declare_dependency(
     compile_args: doctest_args,
     include_directories: '.',
-    link_with: static_library('doctest_main', 'support/main.cpp', cpp_args: doctest_args))
+    link_with: static_library('doctest_main', 'harness/main.cpp', cpp_args: doctest_args))
 
 # A suite is compiled as one file, which parses the headers once instead of once a topic.
 as_one_file = ['unity=on', 'unity_size=100']
 suite_env = {'ICEMETRICS_FIXTURES': meson.current_source_dir() / 'fixtures'}
 
 python = find_program('python3')
-allocations_source = files('support/allocations.cpp')
+allocations_source = files('harness/allocations.cpp')
 
-subdir('core')
-subdir('codegen')
-subdir('conformance')
-subdir('memory')
-subdir('plugins')
-subdir('config')
-subdir('delivery')
-subdir('rest')
-subdir('plan')
-subdir('text')
-subdir('reading')
+# The folders of the library. Each adds to `core_tests` the topics that need only core.hpp.
+core_tests = []
+subdir('support')
+subdir('report')
+subdir('wire')
 subdir('explain')
-subdir('otel')
-subdir('prometheus')
+subdir('reporters')
+subdir('record')
+subdir('tracing')
+
+# These need only the standard library, so they also run cross-compiled and without exceptions.
+test('core',
+     executable('core_tests', core_tests, dependencies: [suite_dep, icemetrics_dep],
+                override_options: as_one_file),
+     suite: 'threads', timeout: 300)
+
+# The programs.
+subdir('tools')
+subdir('plan')
+
+# The library as a whole.
+subdir('conformance')
+subdir('plugins')
 subdir('docs')
 subdir('packaging')
 subdir('portability')

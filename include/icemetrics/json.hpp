@@ -4,5 +4,5 @@
 /// Link Boost.JSON, or include <boost/json/src.hpp> in one source file. Start at `parse_report`.
 
 #include <icemetrics/core.hpp>
-#include <icemetrics/reading/boost_values.hpp>
-#include <icemetrics/reading/parse.hpp>
+#include <icemetrics/wire/boost_values.hpp>
+#include <icemetrics/wire/parse.hpp>

@@ -4,5 +4,6 @@
 /// Start at `otel_reporter` and `otel_tracer`.
 
 #include <icemetrics/core.hpp>
-#include <icemetrics/otel/otel_reporter.hpp>
-#include <icemetrics/otel/otel_tracer.hpp>
+#include <icemetrics/reporters/otel/otel_reporter.hpp>
+#include <icemetrics/reporters/otel/registration.hpp>
+#include <icemetrics/tracing/otel_tracer.hpp>

@@ -5,7 +5,37 @@
 /// Counting, reports, filters, `to_json` and the in-process reporters.
 /// Needs only the standard library, and neither exceptions nor RTTI. Start at `context`.
 
-// ---- support/integers.hpp -----------------------------------------------------------------------
+// ---- report/filter/detail/outline.hpp -----------------------------------------------------------
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// A `general` predicate without its literals, which are kept apart so that they can be masked.
+struct filter_outline {
+    /// Stands for the next literal. Neither JSON nor printable text holds one otherwise.
+    static constexpr char gap = '\0';
+
+    std::string json;
+    std::string text; ///< For people.
+
+    /// Goes through one of the two: `plain(part)` between the gaps, `fill(n)` at the nth.
+    static void expand(std::string_view outline, auto plain, auto fill) {
+        for (std::size_t filled = 0;; ++filled) {
+            const std::size_t at = outline.find(gap);
+            plain(outline.substr(0, at));
+            if (at == std::string_view::npos) return;
+            fill(filled);
+            outline.remove_prefix(at + 1);
+        }
+    }
+};
+
+} // namespace icemetrics::detail
+
+// ---- support/detail/integers.hpp ----------------------------------------------------------------
 
 #include <array>
 #include <charconv>
@@ -54,589 +84,7 @@ inline std::optional<std::int64_t> parse_integer(std::string_view text) noexcept
 
 } // namespace icemetrics::detail
 
-// ---- counting/count_arrays.hpp ------------------------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// N atomic counts that start at zero.
-template <std::size_t N>
-class atomic_counts {
-public:
-    atomic_counts() noexcept { set_to_zero(counts_); }
-    atomic_counts(const atomic_counts&) = delete;
-    atomic_counts& operator=(const atomic_counts&) = delete;
-
-    std::atomic_ref<std::int64_t> operator[](std::size_t index) const noexcept {
-        return std::atomic_ref{word(index)};
-    }
-
-    /// For an access that is atomic by other means.
-    [[nodiscard]] std::int64_t& word(std::size_t index) const noexcept { return counts_[index]; }
-
-    // Spelled out, since compilers neither unroll nor vectorise a loop over atomics.
-    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
-        return [this]<std::size_t... I>(std::index_sequence<I...>) {
-            return std::array<std::int64_t, N>{(*this)[I].load(std::memory_order_relaxed)...};
-        }(std::make_index_sequence<N>{});
-    }
-
-private:
-    alignas(std::atomic_ref<std::int64_t>::required_alignment) mutable std::array<std::int64_t,
-                                                                                  N> counts_;
-};
-
-template <std::size_t N>
-void add_each(std::array<std::int64_t, N>& totals,
-              const std::array<std::int64_t, N>& more) noexcept {
-    for (std::size_t i = 0; i < N; ++i) totals[i] = wrapping_add(totals[i], more[i]);
-}
-
-} // namespace icemetrics::detail
-
-// ---- counting/storage.hpp -----------------------------------------------------------------------
-
-#include <array>
-#include <chrono>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-#include <utility>
-
-namespace icemetrics {
-
-/// A storage policy decides how counts are held. Its `cells<N>` is N integers that start at zero:
-/// `add(index, n)` adds to one, and `read()` gives them all. One `cells` object holds all the
-/// counters of a scan, so whatever a policy spends for each thread, it spends once a scan.
-template <class S>
-concept storage_policy =
-    std::default_initializable<typename S::template cells<2>> &&
-    requires(typename S::template cells<2>& cells, std::size_t index, std::int64_t n) {
-        { cells.add(index, n) } noexcept;
-        { std::as_const(cells).read() } noexcept -> std::same_as<std::array<std::int64_t, 2>>;
-    };
-
-/// A clock that timings can be taken from, such as `std::chrono::steady_clock`.
-template <class C>
-concept clock_policy = requires {
-    typename C::time_point;
-    std::chrono::duration_cast<std::chrono::nanoseconds>(C::now() - C::now());
-};
-
-/// Counts nothing: no state, no clock read, no code. Usable in constant expressions.
-struct noop_storage {
-    template <std::size_t N>
-    struct cells {
-        constexpr void add(std::size_t, std::int64_t) noexcept {}
-        [[nodiscard]] constexpr std::array<std::int64_t, N> read() const noexcept { return {}; }
-    };
-};
-static_assert(storage_policy<noop_storage>);
-
-namespace detail {
-
-template <class Storage>
-inline constexpr bool counts = !std::is_same_v<Storage, noop_storage>;
-
-} // namespace detail
-} // namespace icemetrics
-
-// ---- counting/atomic_storage.hpp ----------------------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-
-namespace icemetrics {
-
-/// One word a counter, shared by all threads: the least memory, and the slowest under contention.
-///
-/// A read includes every `add` that happens before it, such as those of a joined thread. While
-/// writers run, two counters of one read need not agree with each other.
-struct atomic_storage {
-    template <std::size_t N>
-    class cells {
-    public:
-        cells() noexcept {} // not defaulted, so that the counts are not zeroed twice
-
-        // Relaxed: a count publishes no other data, so there is nothing to order.
-        void add(std::size_t index, std::int64_t n) noexcept {
-            counts_[index].fetch_add(n, std::memory_order_relaxed);
-        }
-
-        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
-
-    private:
-        detail::atomic_counts<N> counts_;
-    };
-};
-static_assert(storage_policy<atomic_storage>);
-
-} // namespace icemetrics
-
-// ---- counting/units.hpp -------------------------------------------------------------------------
-
-#include <array>
-#include <chrono>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-namespace icemetrics {
-
-/// What a counter counts.
-enum class unit : std::uint8_t { count, bytes, undefined };
-
-/// What a timer's total is given in. Timings taken here are always in nanoseconds.
-enum class time_unit : std::uint8_t {
-    nanoseconds,
-    microseconds,
-    milliseconds,
-    seconds,
-    minutes,
-    hours,
-    days
-};
-
-namespace detail {
-
-inline constexpr std::array<std::string_view, 3> unit_names{"count", "bytes", "undefined"};
-
-inline constexpr std::array<std::string_view, 7> time_unit_names{
-    "nanoseconds", "microseconds", "milliseconds", "seconds", "minutes", "hours", "days"};
-
-constexpr std::int64_t nanoseconds_in(time_unit one) noexcept {
-    constexpr std::int64_t second = 1'000'000'000;
-    constexpr std::array<std::int64_t, 7> lengths{
-        1, 1'000, 1'000'000, second, 60 * second, 3'600 * second, 86'400 * second};
-    return lengths[static_cast<std::size_t>(one)];
-}
-
-} // namespace detail
-
-[[nodiscard]] constexpr std::string_view wire_name(unit of) noexcept {
-    return detail::unit_names[static_cast<std::size_t>(of)];
-}
-
-[[nodiscard]] constexpr std::string_view wire_name(time_unit of) noexcept {
-    return detail::time_unit_names[static_cast<std::size_t>(of)];
-}
-
-/// A counter, as it is reported.
-struct counter_result {
-    icemetrics::unit unit = icemetrics::unit::count;
-    std::int64_t value = 0;
-
-    friend bool operator==(const counter_result&, const counter_result&) = default;
-};
-
-/// A timer, as it is reported: `count` timings that together took `total_duration` time units.
-struct timer_result {
-    std::int64_t count = 0;
-    icemetrics::time_unit time_unit = icemetrics::time_unit::nanoseconds;
-    std::int64_t total_duration = 0;
-
-    /// The total whatever its unit; it saturates at about 292 years.
-    [[nodiscard]] constexpr std::chrono::nanoseconds total() const noexcept {
-        const std::int64_t length = detail::nanoseconds_in(time_unit);
-        if (total_duration > INT64_MAX / length) return std::chrono::nanoseconds{INT64_MAX};
-        if (total_duration < INT64_MIN / length) return std::chrono::nanoseconds{INT64_MIN};
-        return std::chrono::nanoseconds{total_duration * length};
-    }
-
-    friend bool operator==(const timer_result&, const timer_result&) = default;
-};
-
-} // namespace icemetrics
-
-// ---- counting/counter.hpp -----------------------------------------------------------------------
-
-#include <cstdint>
-
-namespace icemetrics {
-
-/// One count, outside any scan or commit. The storage policy says which threads may use it; with
-/// the default it is an empty type that stays at zero.
-template <storage_policy Storage = noop_storage, unit Unit = unit::count>
-class counter {
-public:
-    template <detail::integer Integer = int>
-    constexpr void add(Integer n = 1) noexcept {
-        cells_.add(0, static_cast<std::int64_t>(n));
-    }
-
-    [[nodiscard]] constexpr std::int64_t value() const noexcept { return cells_.read()[0]; }
-    [[nodiscard]] constexpr counter_result result() const noexcept { return {Unit, value()}; }
-
-private:
-    [[no_unique_address]] typename Storage::template cells<1> cells_{};
-};
-
-} // namespace icemetrics
-
-// ---- counting/thread_counts.hpp -----------------------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-
-namespace icemetrics::detail {
-
-/// Keeps what one thread writes off the cache lines that others read. Two lines, since x86
-/// fetches them in pairs. Padding, not `alignas`: an over-aligned allocation is much slower.
-struct cache_gap {
-    cache_gap() noexcept {} // not defaulted, so that the bytes are never zeroed
-    std::array<std::byte, 128> unused;
-};
-
-/// N counts that one thread writes and any thread reads.
-template <std::size_t N>
-class thread_counts {
-public:
-    // A load and a store are enough, as nobody else writes; they are atomic only for the readers.
-    [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
-        // The one unlocked instruction that clang makes of the lines below; g++ makes three.
-        __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(counts_.word(index)) : "er"(n) : "cc");
-#else
-        const std::atomic_ref<std::int64_t> count = counts_[index];
-        count.store(wrapping_add(count.load(std::memory_order_relaxed), n),
-                    std::memory_order_relaxed);
-#endif
-    }
-
-    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
-
-private:
-    atomic_counts<N> counts_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- counting/thread_key.hpp --------------------------------------------------------------------
-
-#include <cstdint>
-
-#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__) && defined(__LP64__)
-#define ICEMETRICS_READ_THREAD_POINTER "mov {%%fs:0, %0|%0, QWORD PTR fs:0}"
-#elif defined(__GNUC__) && defined(__linux__) && defined(__aarch64__)
-#define ICEMETRICS_READ_THREAD_POINTER "mrs %0, tpidr_el0"
-#else
-#include <cstring>
-#include <thread>
-#endif
-
-namespace icemetrics::detail {
-
-/// Differs between any two live threads, and is the same in every shared library of the process.
-/// A dead thread's key may go to a new thread.
-using thread_key = std::uintptr_t;
-
-/// The address of the thread's control block, in one instruction. No `thread_local` is involved,
-/// so a shared library pays no `__tls_get_addr`, and nothing is left to run at thread exit.
-inline thread_key this_thread_key() noexcept {
-    thread_key key = 0;
-#ifdef ICEMETRICS_READ_THREAD_POINTER
-    // Volatile: a fiber may resume on another thread, so an earlier read must not be reused.
-    __asm__ volatile(ICEMETRICS_READ_THREAD_POINTER : "=r"(key));
-#else
-    const std::thread::id id = std::this_thread::get_id();
-    static_assert(sizeof id <= sizeof key);
-    std::memcpy(&key, &id, sizeof id);
-#endif
-    return key;
-}
-
-} // namespace icemetrics::detail
-
-#undef ICEMETRICS_READ_THREAD_POINTER
-
-// ---- counting/guest_table.hpp -------------------------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <new>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// The counts of the threads that join in: a lock-free hash table by thread key that only grows.
-template <std::size_t N>
-class guest_table {
-public:
-    struct guest {
-        explicit guest(thread_key owner) noexcept : key(owner) {}
-
-        thread_key key;
-        std::atomic<guest*> next{nullptr};
-        cache_gap before;
-        thread_counts<N> counts;
-        cache_gap after;
-    };
-
-    guest_table() = default;
-    guest_table(const guest_table&) = delete;
-    guest_table& operator=(const guest_table&) = delete;
-
-    ~guest_table() {
-        for_each([](const guest* each) { delete each; });
-    }
-
-    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
-    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
-        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
-    }
-
-    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
-    guest* find_or_admit(thread_key key) noexcept {
-        std::atomic<guest*>* link = &buckets_[bucket_of(key)];
-        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
-            if (each->key == key) return each;
-            link = &each->next;
-        }
-        auto* fresh = new (std::nothrow) guest{key};
-        for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
-            link = &std::exchange(other, nullptr)->next;
-        return fresh;
-    }
-
-    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
-        for_each([&](const guest* each) { add_each(totals, each->counts.read()); });
-    }
-
-private:
-    static constexpr int bucket_bits = 7;
-
-    // Keys are addresses a stack's size apart; Fibonacci hashing spreads such a series.
-    static constexpr std::size_t bucket_of(thread_key key) noexcept {
-        return static_cast<std::uint32_t>(key) * 0x9E3779B1U >> (32 - bucket_bits);
-    }
-
-    void for_each(auto visit) const noexcept {
-        for (const std::atomic<guest*>& head : buckets_)
-            for (const guest* each = head.load(std::memory_order_acquire); each;)
-                visit(std::exchange(each, each->next.load(std::memory_order_acquire)));
-    }
-
-    std::array<std::atomic<guest*>, 1U << bucket_bits> buckets_{};
-};
-
-} // namespace icemetrics::detail
-
-// ---- counting/per_thread_storage.hpp ------------------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <new>
-
-namespace icemetrics {
-
-/// A block of counts for each thread, summed on read: `add` has no locked instruction, and
-/// threads share no cache line. Reads are as exact as `atomic_storage`'s.
-///
-/// The blocks belong to the cells and die with them. Threads hold nothing, so it does not matter
-/// when a thread exits, what it runs on the way out, or which shared library it counted from. A
-/// thread that inherits a dead one's key carries on in its block. The thread that made the cells
-/// has its block inline; any other allocates one at its first `add`, which takes no lock either.
-///
-/// Works in a forked child. Not for signal handlers.
-struct per_thread_storage {
-    template <std::size_t N>
-    class cells {
-    public:
-        cells() noexcept {} // not defaulted, so that the gap is never zeroed
-        cells(const cells&) = delete;
-        cells& operator=(const cells&) = delete;
-        ~cells() { delete guests_.load(std::memory_order_acquire); }
-
-        [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
-            const detail::thread_key key = detail::this_thread_key();
-            if (key == host_key_) [[likely]]
-                return host_.add(index, n);
-            const table* guests = guests_.load(std::memory_order_acquire);
-            auto* guest = guests ? guests->first_for(key) : nullptr;
-            if (!guest || guest->key != key) [[unlikely]]
-                return add_slowly(key, index, n);
-            guest->counts.add(index, n);
-        }
-
-        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
-            std::array<std::int64_t, N> totals = host_.read();
-            if (const table* guests = guests_.load(std::memory_order_acquire))
-                guests->add_to(totals);
-            if (spilled_.load(std::memory_order_relaxed)) [[unlikely]]
-                detail::add_each(totals, spill_.read());
-            return totals;
-        }
-
-    private:
-        using table = detail::guest_table<N>;
-
-        /// A thread's first add, and those of one that shares its bucket with an earlier thread.
-        [[gnu::noinline]] void add_slowly(detail::thread_key key, std::size_t index,
-                                          std::int64_t n) noexcept {
-            table* guests = guests_.load(std::memory_order_acquire);
-            if (!guests) {
-                auto* fresh = new (std::nothrow) table;
-                if (guests_.compare_exchange_strong(guests, fresh))
-                    guests = fresh;
-                else
-                    delete fresh;
-            }
-            if (auto* guest = guests ? guests->find_or_admit(key) : nullptr)
-                return guest->counts.add(index, n);
-            spilled_.store(true, std::memory_order_relaxed);
-            spill_[index].fetch_add(n, std::memory_order_relaxed);
-        }
-
-        detail::thread_key host_key_ = detail::this_thread_key();
-        std::atomic<table*> guests_{nullptr};
-        std::atomic<bool> spilled_{false};
-        detail::cache_gap gap_;
-        detail::thread_counts<N> host_;
-        detail::atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
-    };
-};
-static_assert(storage_policy<per_thread_storage>);
-
-} // namespace icemetrics
-
-// ---- counting/plain_storage.hpp -----------------------------------------------------------------
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
-namespace icemetrics {
-
-/// Plain integers, for one thread at a time. Counts in constant expressions too.
-struct plain_storage {
-    template <std::size_t N>
-    class cells {
-    public:
-        constexpr cells() noexcept { detail::set_to_zero(counts_); }
-
-        constexpr void add(std::size_t index, std::int64_t n) noexcept {
-            counts_[index] = detail::wrapping_add(counts_[index], n);
-        }
-
-        [[nodiscard]] constexpr std::array<std::int64_t, N> read() const noexcept {
-            return counts_;
-        }
-
-    private:
-        std::array<std::int64_t, N> counts_;
-    };
-};
-static_assert(storage_policy<plain_storage>);
-
-} // namespace icemetrics
-
-// ---- counting/timing.hpp ------------------------------------------------------------------------
-
-#include <chrono>
-#include <concepts>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// Times its own life, or until `stop`, and gives the duration to `Record` once.
-/// One that is not `enabled` reads no clock.
-template <clock_policy Clock, std::invocable<std::chrono::nanoseconds> Record>
-class [[nodiscard]] timing {
-public:
-    constexpr timing(bool enabled, Record record) noexcept : record_(std::move(record)) {
-        if (enabled) start_ = Clock::now();
-        running_ = enabled;
-    }
-
-    constexpr timing(timing&& other) noexcept
-        : record_(std::move(other.record_)), start_(other.start_),
-          running_(std::exchange(other.running_, false)) {}
-
-    timing& operator=(timing&&) = delete;
-    constexpr ~timing() { stop(); }
-
-    constexpr void stop() noexcept {
-        if (std::exchange(running_, false))
-            record_(std::chrono::nanoseconds{to_nanoseconds(Clock::now() - start_)});
-    }
-
-private:
-    Record record_;
-    typename Clock::time_point start_{};
-    bool running_ = false;
-};
-
-/// What stands in for a `timing` when counting is compiled out.
-struct [[nodiscard]] [[maybe_unused]] no_timing {
-    constexpr void stop() noexcept {}
-};
-
-} // namespace icemetrics::detail
-
-// ---- counting/timer.hpp -------------------------------------------------------------------------
-
-#include <chrono>
-#include <cstdint>
-
-namespace icemetrics {
-
-/// A number of timings and their total, outside any scan or commit. The storage policy says which
-/// threads may use it; with the default it is an empty type that reads no clock.
-template <storage_policy Storage = noop_storage, clock_policy Clock = std::chrono::steady_clock>
-class timer {
-public:
-    /// Times the life of the returned object, or until its `stop()`. The timer must outlive it.
-    [[nodiscard]] constexpr auto time() noexcept {
-        if constexpr (detail::counts<Storage>) {
-            const auto finish = [this](std::chrono::nanoseconds elapsed) { record(elapsed); };
-            return detail::timing<Clock, decltype(finish)>{true, finish};
-        } else {
-            return detail::no_timing{};
-        }
-    }
-
-    /// Adds one timing that was taken elsewhere.
-    template <class Rep, class Period>
-    constexpr void record(std::chrono::duration<Rep, Period> elapsed) noexcept {
-        cells_.add(count_cell, 1);
-        cells_.add(total_cell, detail::to_nanoseconds(elapsed));
-    }
-
-    [[nodiscard]] constexpr timer_result result() const noexcept {
-        const auto counts = cells_.read();
-        return {counts[count_cell], time_unit::nanoseconds, counts[total_cell]};
-    }
-
-    [[nodiscard]] constexpr std::int64_t count() const noexcept { return result().count; }
-
-    [[nodiscard]] constexpr std::chrono::nanoseconds total() const noexcept {
-        return result().total();
-    }
-
-private:
-    static constexpr std::size_t count_cell = 0;
-    static constexpr std::size_t total_cell = 1;
-
-    [[no_unique_address]] typename Storage::template cells<2> cells_{};
-};
-
-} // namespace icemetrics
-
-// ---- filter/iso_time.hpp ------------------------------------------------------------------------
+// ---- report/filter/detail/iso_time.hpp ----------------------------------------------------------
 
 #include <chrono>
 #include <cstddef>
@@ -784,7 +232,7 @@ inline std::optional<std::int64_t> parse_iso_timestamp(std::string_view text) no
 
 } // namespace icemetrics::detail
 
-// ---- support/ranges.hpp -------------------------------------------------------------------------
+// ---- support/detail/ranges.hpp ------------------------------------------------------------------
 
 #include <concepts>
 #include <iterator>
@@ -825,7 +273,7 @@ concept string_pair_range = range<R> && string_pair<element_of<R>>;
 
 } // namespace icemetrics::detail
 
-// ---- filter/literal.hpp -------------------------------------------------------------------------
+// ---- report/filter/literal.hpp ------------------------------------------------------------------
 
 #include <chrono>
 #include <concepts>
@@ -911,7 +359,7 @@ private:
 
 } // namespace icemetrics
 
-// ---- filter/operation.hpp -----------------------------------------------------------------------
+// ---- report/filter/operation.hpp ----------------------------------------------------------------
 
 #include <array>
 #include <cstddef>
@@ -1005,37 +453,7 @@ constexpr bool is_connective(filter_op op) noexcept {
 
 } // namespace icemetrics
 
-// ---- filter/outline.hpp -------------------------------------------------------------------------
-
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-namespace icemetrics::detail {
-
-/// A `general` predicate without its literals, which are kept apart so that they can be masked.
-struct filter_outline {
-    /// Stands for the next literal. Neither JSON nor printable text holds one otherwise.
-    static constexpr char gap = '\0';
-
-    std::string json;
-    std::string text; ///< For people.
-
-    /// Goes through one of the two: `plain(part)` between the gaps, `fill(n)` at the nth.
-    static void expand(std::string_view outline, auto plain, auto fill) {
-        for (std::size_t filled = 0;; ++filled) {
-            const std::size_t at = outline.find(gap);
-            plain(outline.substr(0, at));
-            if (at == std::string_view::npos) return;
-            fill(filled);
-            outline.remove_prefix(at + 1);
-        }
-    }
-};
-
-} // namespace icemetrics::detail
-
-// ---- filter/term.hpp ----------------------------------------------------------------------------
+// ---- report/filter/term.hpp ---------------------------------------------------------------------
 
 #include <concepts>
 #include <cstdint>
@@ -1099,6 +517,44 @@ private:
 };
 
 } // namespace icemetrics
+
+// ---- support/detail/small_stack.hpp -------------------------------------------------------------
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// Replaces recursion on trees of any depth, and allocates only beyond the usual ones.
+template <std::copyable T>
+class small_stack {
+public:
+    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+    [[nodiscard]] T& top() noexcept {
+        return size_ > near_.size() ? far_.back() : near_[size_ - 1];
+    }
+
+    void push(const T& item) {
+        if (size_ < near_.size())
+            near_[size_] = item;
+        else
+            far_.push_back(item);
+        ++size_;
+    }
+
+    void pop() noexcept {
+        if (size_-- > near_.size()) far_.pop_back();
+    }
+
+private:
+    std::array<T, 64> near_;
+    std::vector<T> far_;
+    std::size_t size_ = 0;
+};
+
+} // namespace icemetrics::detail
 
 // ---- support/result.hpp -------------------------------------------------------------------------
 
@@ -1174,45 +630,7 @@ private:
 
 } // namespace icemetrics
 
-// ---- support/small_stack.hpp --------------------------------------------------------------------
-
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// Replaces recursion on trees of any depth, and allocates only beyond the usual ones.
-template <std::copyable T>
-class small_stack {
-public:
-    [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
-    [[nodiscard]] T& top() noexcept {
-        return size_ > near_.size() ? far_.back() : near_[size_ - 1];
-    }
-
-    void push(const T& item) {
-        if (size_ < near_.size())
-            near_[size_] = item;
-        else
-            far_.push_back(item);
-        ++size_;
-    }
-
-    void pop() noexcept {
-        if (size_-- > near_.size()) far_.pop_back();
-    }
-
-private:
-    std::array<T, 64> near_;
-    std::vector<T> far_;
-    std::size_t size_ = 0;
-};
-
-} // namespace icemetrics::detail
-
-// ---- filter/filter.hpp --------------------------------------------------------------------------
+// ---- report/filter/filter.hpp -------------------------------------------------------------------
 
 #include <atomic>
 #include <cstddef>
@@ -1506,345 +924,78 @@ inline void filter::release(detail::filter_node* node) noexcept {
 
 } // namespace icemetrics
 
-// ---- filter/murmur3.hpp -------------------------------------------------------------------------
-
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-namespace icemetrics::detail {
-
-/// MurmurHash3, the x86 32-bit variant with seed 0, which is the hash that Iceberg specifies.
-constexpr std::uint32_t murmur3(std::string_view bytes) noexcept {
-    const auto scrambled = [bytes](std::size_t from, std::size_t count) {
-        std::uint32_t word = 0;
-        for (std::size_t i = 0; i < count; ++i)
-            word |= std::uint32_t{static_cast<unsigned char>(bytes[from + i])} << (8 * i);
-        return std::rotl(word * 0xCC9E2D51U, 15) * 0x1B873593U;
-    };
-
-    std::uint32_t hash = 0;
-    std::size_t at = 0;
-    for (; at + 4 <= bytes.size(); at += 4)
-        hash = std::rotl(hash ^ scrambled(at, 4), 13) * 5 + 0xE6546B64U;
-    hash ^= scrambled(at, bytes.size() - at) ^ static_cast<std::uint32_t>(bytes.size());
-
-    hash = (hash ^ hash >> 16) * 0x85EBCA6BU;
-    hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
-    return hash ^ hash >> 16;
-}
-
-} // namespace icemetrics::detail
-
-// ---- support/decimal.hpp ------------------------------------------------------------------------
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-
-// Integers as text. `std::to_chars` first counts the digits and then writes them backwards, which
-// takes longer than all the rest of a report; most counts have four digits at most.
-namespace icemetrics::detail {
-
-/// The most characters that an `int64_t` takes.
-inline constexpr std::size_t integer_width = 20;
-
-/// `value` is below 100.
-inline char* put_two_digits(char* at, std::uint64_t value) noexcept {
-    constexpr const char* pairs = "00010203040506070809101112131415161718192021222324"
-                                  "25262728293031323334353637383940414243444546474849"
-                                  "50515253545556575859606162636465666768697071727374"
-                                  "75767778798081828384858687888990919293949596979899";
-    std::memcpy(at, pairs + 2 * value, 2);
-    return at + 2;
-}
-
-/// `value` is below 10,000.
-inline char* put_four_digits(char* at, std::uint64_t value) noexcept {
-    return put_two_digits(put_two_digits(at, value / 100), value % 100);
-}
-
-/// `value` is below 10,000, and gets no leading zeros.
-inline char* put_leading_digits(char* at, std::uint64_t value) noexcept {
-    const std::uint64_t head = value < 100 ? value : value / 100;
-    if (head < 10)
-        *at++ = static_cast<char>('0' + head);
-    else
-        at = put_two_digits(at, head);
-    return value < 100 ? at : put_two_digits(at, value % 100);
-}
-
-[[gnu::noinline]] inline char* put_long_integer(char* at, std::int64_t value) noexcept {
-    auto rest = static_cast<std::uint64_t>(value);
-    if (value < 0) {
-        *at++ = '-';
-        rest = 0 - rest;
-    }
-    std::array<std::uint64_t, 4> groups{};
-    std::size_t count = 0;
-    for (; rest >= 10'000; rest /= 10'000) groups[count++] = rest % 10'000;
-    at = put_leading_digits(at, rest);
-    while (count > 0) at = put_four_digits(at, groups[--count]);
-    return at;
-}
-
-inline char* put_integer(char* at, std::int64_t value) noexcept {
-    const auto small = static_cast<std::uint64_t>(value);
-    return small < 10'000 ? put_leading_digits(at, small) : put_long_integer(at, value);
-}
-
-} // namespace icemetrics::detail
-
-// ---- support/utf8.hpp ---------------------------------------------------------------------------
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <string_view>
-
-namespace icemetrics::detail {
-
-inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
-
-inline bool is_ascii(std::string_view text) noexcept {
-    std::array<std::uint64_t, 4> words{};
-    std::uint64_t seen = 0;
-    for (; text.size() >= sizeof words; text.remove_prefix(sizeof words)) {
-        std::memcpy(words.data(), text.data(), sizeof words);
-        seen |= words[0] | words[1] | words[2] | words[3];
-    }
-    for (const char c : text) seen |= static_cast<unsigned char>(c);
-    return (seen & 0x8080808080808080) == 0;
-}
-
-/// The first character of a text. An invalid one has the length of its longest valid beginning,
-/// at least 1, which is the span that Unicode recommends replacing with one U+FFFD.
-struct utf8_character {
-    char32_t code_point;
-    std::size_t length;
-    bool valid;
-};
-
-/// `text` must not be empty. Overlong forms, surrogates and values above U+10FFFF are invalid.
-constexpr utf8_character first_character(std::string_view text) noexcept {
-    const auto byte = [text](std::size_t at) -> char32_t {
-        return static_cast<unsigned char>(text[at]);
-    };
-    const char32_t lead = byte(0);
-    if (lead < 0x80) return {lead, 1, true};
-    if (lead < 0xC2 || lead > 0xF4) return {0xFFFD, 1, false};
-
-    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    char32_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    char32_t highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    char32_t code_point = lead & (0x7FU >> length);
-    for (std::size_t at = 1; at < length; ++at) {
-        if (at == text.size() || byte(at) < lowest || byte(at) > highest)
-            return {0xFFFD, at, false};
-        code_point = code_point << 6 | (byte(at) & 0x3F);
-        lowest = 0x80;
-        highest = 0xBF;
-    }
-    return {code_point, length, true};
-}
-
-} // namespace icemetrics::detail
-
-// ---- filter/mask_literal.hpp --------------------------------------------------------------------
+// ---- report/units.hpp ---------------------------------------------------------------------------
 
 #include <array>
 #include <chrono>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 
-// What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
-// filters from different clients can be compared.
-namespace icemetrics::detail {
-
-/// `before`, a number, `after` and `last`, in one allocation at most.
-[[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
-                                               std::string_view after, std::string_view last) {
-    std::array<char, 64> text;
-    char* end = put_integer(text.data() + before.copy(text.data(), 16), number);
-    end += after.copy(end, 12);
-    end += last.copy(end, 12);
-    return {text.data(), static_cast<std::size_t>(end - text.data())};
-}
-
-inline std::string mask_number(double value, std::string_view kind) {
-    std::int32_t digits = 1;
-    if (std::isinf(value))
-        digits = INT32_MIN; // Java's cast saturates, and its + 1 wraps
-    else if (value != 0 && !std::isnan(value))
-        digits = static_cast<std::int32_t>(std::log10(std::fabs(value))) + 1;
-    return mask_text("(", digits, "-digit-", kind);
-}
-
-inline std::string mask_by_hash(std::string_view text) {
-    std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
-    std::string masked = "(hash-00000000)";
-    for (std::size_t at = masked.size() - 2; hash != 0; --at, hash >>= 4)
-        masked[at] = "0123456789abcdef"[hash & 0xF];
-    return masked;
-}
-
-constexpr std::string_view direction(bool past) noexcept {
-    return past ? "-ago)" : "-from-now)";
-}
-
-inline std::string mask_date(std::int64_t day, std::int64_t today) {
-    const std::int64_t days = day < today ? today - day : day - today;
-    if (days == 0) return "(date-today)";
-    return days < 90 ? mask_text("(date-", days, "-days", direction(day < today)) : "(date)";
-}
-
-inline std::string mask_timestamp(std::int64_t micros, std::int64_t now) {
-    const bool past = micros < now;
-    const std::int64_t minutes = (past ? now - micros : micros - now) / 60'000'000;
-    const std::int64_t hours = minutes / 60;
-    if (minutes < 5) return "(timestamp-about-now)";
-    if (hours <= 72) return mask_text("(timestamp-", hours, "-hours", direction(past));
-    if (hours / 24 < 90) return mask_text("(timestamp-", hours / 24, "-days", direction(past));
-    return "(timestamp)";
-}
-
-/// `HH:MM[:SS[.f]]` by shape alone. Java's pattern leaves its dot unescaped, so any character
-/// but a line break may stand before the fraction.
-inline bool looks_like_a_time(std::string_view text) noexcept {
-    iso_reader in{text};
-    in.number(2);
-    in.number_after(':');
-    if (in.take(':')) {
-        in.number(2);
-        if (!in.rest().empty()) {
-            const auto [point, length, valid] = first_character(in.rest());
-            in.require(point != '\n' && point != '\r' && point != 0x85 && point != 0x2028 &&
-                       point != 0x2029);
-            in.skip(length);
-            in.fraction();
-        }
-    }
-    return in.done();
-}
-
-inline std::string mask_string(std::string_view text, std::chrono::microseconds now) {
-    if (const auto day = parse_iso_date(text))
-        return mask_date(*day, std::chrono::floor<std::chrono::days>(now).count());
-    if (const auto micros = parse_iso_timestamp(text)) return mask_timestamp(*micros, now.count());
-    return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
-}
-
-/// `now` is the time since 1970.
-inline std::string mask_literal(const literal& value, std::chrono::microseconds now) {
-    switch (value.kind()) {
-    case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
-    case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
-    case literal_kind::floating: return mask_number(value.as_floating(), "float)");
-    case literal_kind::string: break;
-    }
-    return mask_string(value.as_string(), now);
-}
-
-} // namespace icemetrics::detail
-
-// ---- filter/walk.hpp ----------------------------------------------------------------------------
-
-#include <concepts>
-#include <cstdint>
-
 namespace icemetrics {
 
-/// Where a walk stands at a node.
-enum class walk_step : std::uint8_t {
-    leaf,    ///< At a constant, a predicate or trusted JSON.
-    enter,   ///< Before the operands of a connective.
-    between, ///< Between the two operands of `and` or `or`.
-    leave,   ///< After the operands of a connective.
+/// What a counter counts.
+enum class unit : std::uint8_t { count, bytes, undefined };
+
+/// What a timer's total is given in. Timings taken here are always in nanoseconds.
+enum class time_unit : std::uint8_t {
+    nanoseconds,
+    microseconds,
+    milliseconds,
+    seconds,
+    minutes,
+    hours,
+    days
 };
 
-/// Calls `visit(node, step)` for the whole filter in reading order, without recursion.
-/// To compute a value bottom-up, push at `leaf` and combine at `leave`.
-template <std::invocable<const filter&, walk_step> Visit>
-void walk(const filter& root, Visit&& visit) {
-    struct open_node {
-        const filter* node;
-        bool right_pending;
-    };
-    detail::small_stack<open_node> open;
-
-    for (const filter* next = &root;;) {
-        for (; detail::is_connective(next->op()); next = &next->left()) {
-            visit(*next, walk_step::enter);
-            open.push({next, next->op() != filter_op::logical_not});
-        }
-        visit(*next, walk_step::leaf);
-
-        for (; !open.empty() && !open.top().right_pending; open.pop())
-            visit(*open.top().node, walk_step::leave);
-        if (open.empty()) return;
-
-        open.top().right_pending = false;
-        visit(*open.top().node, walk_step::between);
-        next = &open.top().node->right();
-    }
-}
-
-} // namespace icemetrics
-
-// ---- filter/mask.hpp ----------------------------------------------------------------------------
-
-#include <chrono>
-#include <utility>
-#include <vector>
-
-namespace icemetrics {
 namespace detail {
 
-inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
-    if (leaf.op() == filter_op::trusted_json || leaf.values().empty()) return leaf;
-    std::vector<literal> masked;
-    masked.reserve(leaf.values().size());
-    for (const literal& value : leaf.values()) masked.emplace_back(mask_literal(value, now));
-    if (leaf.op() == filter_op::general)
-        return general_filter::make(general_filter::outline(leaf), std::move(masked));
-    return *filter::predicate(leaf.op(), leaf.term(), std::move(masked));
+inline constexpr std::array<std::string_view, 3> unit_names{"count", "bytes", "undefined"};
+
+inline constexpr std::array<std::string_view, 7> time_unit_names{
+    "nanoseconds", "microseconds", "milliseconds", "seconds", "minutes", "hours", "days"};
+
+constexpr std::int64_t nanoseconds_in(time_unit one) noexcept {
+    constexpr std::int64_t second = 1'000'000'000;
+    constexpr std::array<std::int64_t, 7> lengths{
+        1, 1'000, 1'000'000, second, 60 * second, 3'600 * second, 86'400 * second};
+    return lengths[static_cast<std::size_t>(one)];
 }
 
 } // namespace detail
 
-/// The filter with each literal replaced by a description that keeps the data out of logs and
-/// catalogs, exactly as Java does it: `(4-digit-int)`, `(date-3-days-ago)`, `(hash-3c2569b2)`.
-/// Dates and timestamps are described relative to `now`. Trusted JSON stays as it is.
-///
-/// A context does this to every scan's filter; masking twice hashes the descriptions.
-[[nodiscard]] inline filter
-mask(const filter& plain,
-     std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
-    const auto since_epoch = std::chrono::floor<std::chrono::microseconds>(now.time_since_epoch());
-    if (!detail::is_connective(plain.op())) return detail::mask_leaf(plain, since_epoch);
-
-    std::vector<filter> done;
-    const auto pop = [&done] {
-        filter top = std::move(done.back());
-        done.pop_back();
-        return top;
-    };
-    walk(plain, [&](const filter& node, walk_step step) {
-        if (step == walk_step::leaf) done.push_back(detail::mask_leaf(node, since_epoch));
-        if (step != walk_step::leave) return;
-        filter last = pop();
-        done.push_back(node.op() == filter_op::logical_not   ? !std::move(last)
-                       : node.op() == filter_op::logical_and ? pop() && std::move(last)
-                                                             : pop() || std::move(last));
-    });
-    return pop();
+[[nodiscard]] constexpr std::string_view wire_name(unit of) noexcept {
+    return detail::unit_names[static_cast<std::size_t>(of)];
 }
+
+[[nodiscard]] constexpr std::string_view wire_name(time_unit of) noexcept {
+    return detail::time_unit_names[static_cast<std::size_t>(of)];
+}
+
+/// A counter, as it is reported.
+struct counter_result {
+    icemetrics::unit unit = icemetrics::unit::count;
+    std::int64_t value = 0;
+
+    friend bool operator==(const counter_result&, const counter_result&) = default;
+};
+
+/// A timer, as it is reported: `count` timings that together took `total_duration` time units.
+struct timer_result {
+    std::int64_t count = 0;
+    icemetrics::time_unit time_unit = icemetrics::time_unit::nanoseconds;
+    std::int64_t total_duration = 0;
+
+    /// The total whatever its unit; it saturates at about 292 years.
+    [[nodiscard]] constexpr std::chrono::nanoseconds total() const noexcept {
+        const std::int64_t length = detail::nanoseconds_in(time_unit);
+        if (total_duration > INT64_MAX / length) return std::chrono::nanoseconds{INT64_MAX};
+        if (total_duration < INT64_MIN / length) return std::chrono::nanoseconds{INT64_MIN};
+        return std::chrono::nanoseconds{total_duration * length};
+    }
+
+    friend bool operator==(const timer_result&, const timer_result&) = default;
+};
 
 } // namespace icemetrics
 
@@ -2107,7 +1258,7 @@ constexpr std::optional<Metric> metric_named(std::string_view name) noexcept {
 } // namespace detail
 } // namespace icemetrics
 
-// ---- support/named_list.hpp ---------------------------------------------------------------------
+// ---- support/detail/named_list.hpp --------------------------------------------------------------
 
 #include <cstddef>
 #include <cstdint>
@@ -2544,7 +1695,7 @@ concept builtin_report = std::same_as<Report, scan_report> || std::same_as<Repor
 
 } // namespace icemetrics
 
-// ---- handles/operation_tracer.hpp ---------------------------------------------------------------
+// ---- record/operation_tracer.hpp ----------------------------------------------------------------
 
 #include <memory>
 #include <string_view>
@@ -2573,7 +1724,7 @@ public:
 
 } // namespace icemetrics
 
-// ---- handles/context_options.hpp ----------------------------------------------------------------
+// ---- record/context_options.hpp -----------------------------------------------------------------
 
 #include <concepts>
 
@@ -2617,347 +1768,53 @@ struct context_options {
 
 } // namespace icemetrics
 
-// ---- handles/cell_layout.hpp --------------------------------------------------------------------
+// ---- record/storage/storage.hpp -----------------------------------------------------------------
 
 #include <array>
-#include <bit>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-
-namespace icemetrics::detail {
-
-/// Where an operation's metrics lie in its cells. Each metric's value is at its own index. Timers
-/// and the metrics that are absent until fed have a second cell, which counts the feedings.
-template <metric_enum Metric>
-struct cell_layout {
-    /// Reported even when nothing was added, as zeros: a scan's counters, but for the extras.
-    static constexpr metric_bits always_reported = [] {
-        metric_bits bits = 0;
-        if constexpr (std::same_as<Metric, scan_metric>)
-            for (const Metric metric : all_metrics<Metric>)
-                if (!is_timer(metric) && row_of(metric).tier != metric_tier::extra)
-                    bits |= bit_of(metric);
-        return bits;
-    }();
-
-    static constexpr std::size_t values = metric_count<Metric>;
-    static constexpr std::size_t size =
-        2 * values - static_cast<std::size_t>(std::popcount(always_reported));
-
-    /// The metrics that have a second cell, in the order of those cells.
-    static constexpr auto fed_metrics = [] {
-        std::array<Metric, size - values> fed{};
-        std::size_t next = 0;
-        for (const Metric metric : all_metrics<Metric>)
-            if (!(always_reported & bit_of(metric))) fed[next++] = metric;
-        return fed;
-    }();
-
-    static constexpr auto feedings_cell = [] {
-        std::array<std::uint8_t, values> cells{};
-        for (std::size_t i = 0; i < fed_metrics.size(); ++i)
-            cells[index_of(fed_metrics[i])] = static_cast<std::uint8_t>(values + i);
-        return cells;
-    }();
-
-    /// For a constant metric the test folds away.
-    [[gnu::always_inline]] static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
-        cells.add(index_of(metric), n);
-        if (!(always_reported & bit_of(metric))) cells.add(feedings_cell[index_of(metric)], 1);
-    }
-
-    static void fill(known_metrics<Metric>& known,
-                     const std::array<std::int64_t, size>& totals) noexcept {
-        known.present = always_reported;
-        for (std::size_t i = 0; i < values; ++i) known.values[i] = totals[i];
-        for (std::size_t i = 0; i < fed_metrics.size(); ++i) {
-            if (totals[values + i] == 0) continue;
-            const Metric metric = fed_metrics[i];
-            known.present |= bit_of(metric);
-            if (is_timer(metric))
-                known.timer_counts[timers_before<Metric>[index_of(metric)]] = totals[values + i];
-        }
-    }
-};
-
-} // namespace icemetrics::detail
-
-// ---- support/error_handler.hpp ------------------------------------------------------------------
-
-#include <atomic>
 #include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <string>
-#include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics {
+
+/// A storage policy decides how counts are held. Its `cells<N>` is N integers that start at zero:
+/// `add(index, n)` adds to one, and `read()` gives them all. One `cells` object holds all the
+/// counters of a scan, so whatever a policy spends for each thread, it spends once a scan.
+template <class S>
+concept storage_policy =
+    std::default_initializable<typename S::template cells<2>> &&
+    requires(typename S::template cells<2>& cells, std::size_t index, std::int64_t n) {
+        { cells.add(index, n) } noexcept;
+        { std::as_const(cells).read() } noexcept -> std::same_as<std::array<std::int64_t, 2>>;
+    };
+
+/// A clock that timings can be taken from, such as `std::chrono::steady_clock`.
+template <class C>
+concept clock_policy = requires {
+    typename C::time_point;
+    std::chrono::duration_cast<std::chrono::nanoseconds>(C::now() - C::now());
+};
+
+/// Counts nothing: no state, no clock read, no code. Usable in constant expressions.
+struct noop_storage {
+    template <std::size_t N>
+    struct cells {
+        constexpr void add(std::size_t, std::int64_t) noexcept {}
+        [[nodiscard]] constexpr std::array<std::int64_t, N> read() const noexcept { return {}; }
+    };
+};
+static_assert(storage_policy<noop_storage>);
+
 namespace detail {
 
-/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
-template <std::invocable Work, std::invocable<const char*> OnFailure>
-bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    try {
-        work();
-        return true;
-    } catch (const std::exception& failure) {
-        on_failure(failure.what());
-    } catch (...) {
-        on_failure("unknown exception");
-    }
-    return false;
-#else
-    work();
-    return true;
-#endif
-}
-
-/// One installed handler, with its own allowance of calls.
-class error_listener {
-public:
-    static constexpr std::int64_t calls_per_second = 10;
-
-    virtual void hear(std::string_view where, std::string_view cause) = 0;
-
-    /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
-    /// them reachable for leak checkers.
-    error_listener* replaced = nullptr;
-
-protected:
-    ~error_listener() = default;
-};
-
-template <class Handler>
-class rate_limited_listener final : public error_listener {
-public:
-    explicit rate_limited_listener(Handler handler) : handler_(std::move(handler)) {}
-
-    void hear(std::string_view where, std::string_view cause) override {
-        if (!admit()) {
-            withheld_.fetch_add(1, std::memory_order_relaxed);
-            return;
-        }
-        error failure{std::string{where}, std::string{cause}};
-        if (const auto withheld = withheld_.exchange(0, std::memory_order_relaxed))
-            failure.cause += " (" + std::to_string(withheld) + " earlier errors not shown)";
-        handler_(failure);
-    }
-
-private:
-    bool admit() noexcept {
-        using namespace std::chrono;
-        const auto now = duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
-        auto end = window_end_.load(std::memory_order_relaxed);
-        if (now.count() >= end && window_end_.compare_exchange_strong(end, now.count() + 1000))
-            calls_.store(0, std::memory_order_relaxed);
-        return calls_.fetch_add(1, std::memory_order_relaxed) < calls_per_second;
-    }
-
-    Handler handler_;
-    std::atomic<std::int64_t> window_end_{0};
-    std::atomic<std::int64_t> calls_{0};
-    std::atomic<std::int64_t> withheld_{0};
-};
-
-/// No lock and no destructor, so errors can be raised during `exit` and in a forked child.
-struct error_channel {
-    std::atomic<error_listener*> listener{nullptr};
-    std::atomic<std::uint64_t> count{0};
-};
-
-inline error_channel& errors() noexcept {
-    static constinit error_channel channel;
-    return channel;
-}
-
-/// Counts a failure that has no caller to return to, and tells the handler.
-[[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
-                                                     std::string_view cause) noexcept {
-    errors().count.fetch_add(1, std::memory_order_relaxed);
-    if (auto* listener = errors().listener.load(std::memory_order_acquire))
-        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
-}
-
-/// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
-template <std::invocable Work>
-bool guarded(const char* where, Work&& work) noexcept {
-    return try_to(work, [where](const char* cause) { raise_error(where, cause); });
-}
+template <class Storage>
+inline constexpr bool counts = !std::is_same_v<Storage, noop_storage>;
 
 } // namespace detail
-
-/// Sets who hears of the failures that the library keeps from the engine: a reporter that threw,
-/// a catalog that refused a report. Until one is set they are only counted.
-///
-/// The handler may run on any thread, concurrently, and at most ten times a second; the next call
-/// says how many were withheld. Set it once, at start-up: a replaced handler is never destroyed.
-/// A shared library with hidden visibility has a handler and a count of its own.
-template <std::invocable<const error&> Handler>
-void set_error_handler(Handler handler) {
-    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
-    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
-}
-
-/// Goes back to only counting.
-template <std::same_as<std::nullptr_t> Null>
-void set_error_handler(Null) {
-    set_error_handler([](const error&) {});
-}
-
-/// All failures so far, whether or not the handler heard of them.
-[[nodiscard]] inline std::uint64_t error_count() noexcept {
-    return detail::errors().count.load(std::memory_order_relaxed);
-}
-
 } // namespace icemetrics
-
-// ---- handles/custom_tally.hpp -------------------------------------------------------------------
-
-#include <string_view>
-
-namespace icemetrics::detail {
-
-inline void raise_wrong_kind(std::string_view name) noexcept {
-    raise_error(name, "is used both as a counter and as a timer; the value was dropped");
-}
-
-/// The running totals of an engine's own counters and timers. A name keeps the kind and the unit
-/// of its first use.
-class custom_tally {
-public:
-    void add(std::string_view name, const custom_metric& more) noexcept {
-        guarded("custom metric", [&] {
-            custom_metric& total = totals_[name];
-            if (total.counter && more.counter) {
-                total.counter->value = wrapping_add(total.counter->value, more.counter->value);
-            } else if (total.timer && more.timer) {
-                total.timer->count += more.timer->count;
-                total.timer->total_duration =
-                    wrapping_add(total.timer->total_duration, more.timer->total_duration);
-            } else if (total.counter || total.timer) {
-                raise_wrong_kind(name);
-            } else {
-                total.counter = more.counter;
-                total.timer = more.timer;
-            }
-        });
-    }
-
-    [[nodiscard]] const auto& totals() const noexcept { return totals_.entries(); }
-
-private:
-    named_list<custom_metric> totals_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- handles/info.hpp ---------------------------------------------------------------------------
-
-#include <cstdint>
-#include <string>
-#include <vector>
-
-// What an engine says when it finishes. Every member has a default, and new ones go last, so
-// designated initialisers keep compiling.
-namespace icemetrics {
-
-struct scan_info {
-    std::int64_t snapshot_id = 0;
-    std::int32_t schema_id = 0;
-    /// The selected columns and those that the filter uses, by ascending id, with dotted names.
-    std::vector<std::int32_t> projected_field_ids{};
-    std::vector<std::string> projected_field_names{};
-    /// With its real literals; the context masks them.
-    icemetrics::filter filter{};
-    string_map metadata{};
-};
-
-struct commit_info {
-    std::int64_t snapshot_id = 0;
-    std::int64_t sequence_number = 0;
-    std::string operation{};
-    /// The new snapshot's summary, from which the commit's metrics are taken.
-    string_map summary{};
-    string_map metadata{};
-};
-
-} // namespace icemetrics
-
-// ---- report/snapshot_summary.hpp ----------------------------------------------------------------
-
-#include <string_view>
-
-namespace icemetrics::detail {
-
-/// Copies what a snapshot summary holds. A key that is absent or no integer gives no metric.
-inline void copy_summary(const string_map& summary, metric_map<commit_metric>& metrics) noexcept {
-    for (const commit_metric metric : all_metrics<commit_metric>) {
-        const std::string_view key = row_of(metric).summary_key;
-        if (key.empty()) continue;
-        if (const auto value = parse_integer(summary.get(key).value_or("")))
-            metrics.set(metric, *value);
-    }
-}
-
-} // namespace icemetrics::detail
-
-// ---- handles/operation_traits.hpp ---------------------------------------------------------------
-
-#include <cstdint>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// All that differs between the life of a scan and that of a commit.
-template <metric_enum Metric>
-struct operation_traits;
-
-template <>
-struct operation_traits<scan_metric> {
-    using info = scan_info;
-    using report = scan_report;
-    static constexpr operation_kind kind = operation_kind::scan;
-    static constexpr scan_metric duration = scan_metric::total_planning_duration;
-
-    static void complete(scan_report& to, scan_info&& from, const context_options& options) {
-        to.snapshot_id = from.snapshot_id;
-        to.schema_id = from.schema_id;
-        to.projected_field_ids = std::move(from.projected_field_ids);
-        to.projected_field_names = std::move(from.projected_field_names);
-        to.metadata = std::move(from.metadata);
-        if (from.filter.op() != filter_op::always_true)
-            to.filter = options.mask_literals ? mask(from.filter) : std::move(from.filter);
-    }
-
-    static std::int64_t attempts(const scan_report&) noexcept { return 0; }
-};
-
-template <>
-struct operation_traits<commit_metric> {
-    using info = commit_info;
-    using report = commit_report;
-    static constexpr operation_kind kind = operation_kind::commit;
-    static constexpr commit_metric duration = commit_metric::total_duration;
-
-    static void complete(commit_report& to, commit_info&& from, const context_options&) {
-        to.snapshot_id = from.snapshot_id;
-        to.sequence_number = from.sequence_number;
-        to.operation = std::move(from.operation);
-        to.metadata = std::move(from.metadata);
-        copy_summary(from.summary, to.metrics);
-    }
-
-    static std::int64_t attempts(const commit_report& report) noexcept {
-        return report.metrics[commit_metric::attempts].value_or(0);
-    }
-};
-
-} // namespace icemetrics::detail
 
 // ---- report/any_report.hpp ----------------------------------------------------------------------
 
@@ -3150,7 +2007,140 @@ private:
 
 } // namespace icemetrics
 
-// ---- reporters/dispatch.hpp ---------------------------------------------------------------------
+// ---- support/error_handler.hpp ------------------------------------------------------------------
+
+#include <atomic>
+#include <chrono>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics {
+namespace detail {
+
+/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
+template <std::invocable Work, std::invocable<const char*> OnFailure>
+bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    try {
+        work();
+        return true;
+    } catch (const std::exception& failure) {
+        on_failure(failure.what());
+    } catch (...) {
+        on_failure("unknown exception");
+    }
+    return false;
+#else
+    work();
+    return true;
+#endif
+}
+
+/// One installed handler, with its own allowance of calls.
+class error_listener {
+public:
+    static constexpr std::int64_t calls_per_second = 10;
+
+    virtual void hear(std::string_view where, std::string_view cause) = 0;
+
+    /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
+    /// them reachable for leak checkers.
+    error_listener* replaced = nullptr;
+
+protected:
+    ~error_listener() = default;
+};
+
+template <class Handler>
+class rate_limited_listener final : public error_listener {
+public:
+    explicit rate_limited_listener(Handler handler) : handler_(std::move(handler)) {}
+
+    void hear(std::string_view where, std::string_view cause) override {
+        if (!admit()) {
+            withheld_.fetch_add(1, std::memory_order_relaxed);
+            return;
+        }
+        error failure{std::string{where}, std::string{cause}};
+        if (const auto withheld = withheld_.exchange(0, std::memory_order_relaxed))
+            failure.cause += " (" + std::to_string(withheld) + " earlier errors not shown)";
+        handler_(failure);
+    }
+
+private:
+    bool admit() noexcept {
+        using namespace std::chrono;
+        const auto now = duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
+        auto end = window_end_.load(std::memory_order_relaxed);
+        if (now.count() >= end && window_end_.compare_exchange_strong(end, now.count() + 1000))
+            calls_.store(0, std::memory_order_relaxed);
+        return calls_.fetch_add(1, std::memory_order_relaxed) < calls_per_second;
+    }
+
+    Handler handler_;
+    std::atomic<std::int64_t> window_end_{0};
+    std::atomic<std::int64_t> calls_{0};
+    std::atomic<std::int64_t> withheld_{0};
+};
+
+/// No lock and no destructor, so errors can be raised during `exit` and in a forked child.
+struct error_channel {
+    std::atomic<error_listener*> listener{nullptr};
+    std::atomic<std::uint64_t> count{0};
+};
+
+inline error_channel& errors() noexcept {
+    static constinit error_channel channel;
+    return channel;
+}
+
+/// Counts a failure that has no caller to return to, and tells the handler.
+[[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
+                                                     std::string_view cause) noexcept {
+    errors().count.fetch_add(1, std::memory_order_relaxed);
+    if (auto* listener = errors().listener.load(std::memory_order_acquire))
+        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
+}
+
+/// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
+template <std::invocable Work>
+bool guarded(const char* where, Work&& work) noexcept {
+    return try_to(work, [where](const char* cause) { raise_error(where, cause); });
+}
+
+} // namespace detail
+
+/// Sets who hears of the failures that the library keeps from the engine: a reporter that threw,
+/// a catalog that refused a report. Until one is set they are only counted.
+///
+/// The handler may run on any thread, concurrently, and at most ten times a second; the next call
+/// says how many were withheld. Set it once, at start-up: a replaced handler is never destroyed.
+/// A shared library with hidden visibility has a handler and a count of its own.
+template <std::invocable<const error&> Handler>
+void set_error_handler(Handler handler) {
+    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
+    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
+}
+
+/// Goes back to only counting.
+template <std::same_as<std::nullptr_t> Null>
+void set_error_handler(Null) {
+    set_error_handler([](const error&) {});
+}
+
+/// All failures so far, whether or not the handler heard of them.
+[[nodiscard]] inline std::uint64_t error_count() noexcept {
+    return detail::errors().count.load(std::memory_order_relaxed);
+}
+
+} // namespace icemetrics
+
+// ---- reporters/detail/dispatch.hpp --------------------------------------------------------------
 
 #include <concepts>
 #include <type_traits>
@@ -3230,7 +2220,7 @@ void close([[maybe_unused]] R& held) noexcept {
 
 } // namespace icemetrics::detail
 
-// ---- reporters/closing_reporter.hpp -------------------------------------------------------------
+// ---- reporters/detail/closing_reporter.hpp ------------------------------------------------------
 
 #include <atomic>
 #include <concepts>
@@ -3436,7 +2426,7 @@ static_assert(reporter<any_reporter>);
 
 } // namespace icemetrics
 
-// ---- handles/table_state.hpp --------------------------------------------------------------------
+// ---- record/detail/table_state.hpp --------------------------------------------------------------
 
 #include <memory>
 #include <optional>
@@ -3507,7 +2497,558 @@ any_reporter borrow_or_own(R&& to) {
 } // namespace detail
 } // namespace icemetrics
 
-// ---- handles/operation_state.hpp ----------------------------------------------------------------
+// ---- record/detail/cell_layout.hpp --------------------------------------------------------------
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// Where an operation's metrics lie in its cells. Each metric's value is at its own index. Timers
+/// and the metrics that are absent until fed have a second cell, which counts the feedings.
+template <metric_enum Metric>
+struct cell_layout {
+    /// Reported even when nothing was added, as zeros: a scan's counters, but for the extras.
+    static constexpr metric_bits always_reported = [] {
+        metric_bits bits = 0;
+        if constexpr (std::same_as<Metric, scan_metric>)
+            for (const Metric metric : all_metrics<Metric>)
+                if (!is_timer(metric) && row_of(metric).tier != metric_tier::extra)
+                    bits |= bit_of(metric);
+        return bits;
+    }();
+
+    static constexpr std::size_t values = metric_count<Metric>;
+    static constexpr std::size_t size =
+        2 * values - static_cast<std::size_t>(std::popcount(always_reported));
+
+    /// The metrics that have a second cell, in the order of those cells.
+    static constexpr auto fed_metrics = [] {
+        std::array<Metric, size - values> fed{};
+        std::size_t next = 0;
+        for (const Metric metric : all_metrics<Metric>)
+            if (!(always_reported & bit_of(metric))) fed[next++] = metric;
+        return fed;
+    }();
+
+    static constexpr auto feedings_cell = [] {
+        std::array<std::uint8_t, values> cells{};
+        for (std::size_t i = 0; i < fed_metrics.size(); ++i)
+            cells[index_of(fed_metrics[i])] = static_cast<std::uint8_t>(values + i);
+        return cells;
+    }();
+
+    /// For a constant metric the test folds away.
+    [[gnu::always_inline]] static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
+        cells.add(index_of(metric), n);
+        if (!(always_reported & bit_of(metric))) cells.add(feedings_cell[index_of(metric)], 1);
+    }
+
+    static void fill(known_metrics<Metric>& known,
+                     const std::array<std::int64_t, size>& totals) noexcept {
+        known.present = always_reported;
+        for (std::size_t i = 0; i < values; ++i) known.values[i] = totals[i];
+        for (std::size_t i = 0; i < fed_metrics.size(); ++i) {
+            if (totals[values + i] == 0) continue;
+            const Metric metric = fed_metrics[i];
+            known.present |= bit_of(metric);
+            if (is_timer(metric))
+                known.timer_counts[timers_before<Metric>[index_of(metric)]] = totals[values + i];
+        }
+    }
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/custom_tally.hpp -------------------------------------------------------------
+
+#include <string_view>
+
+namespace icemetrics::detail {
+
+inline void raise_wrong_kind(std::string_view name) noexcept {
+    raise_error(name, "is used both as a counter and as a timer; the value was dropped");
+}
+
+/// The running totals of an engine's own counters and timers. A name keeps the kind and the unit
+/// of its first use.
+class custom_tally {
+public:
+    void add(std::string_view name, const custom_metric& more) noexcept {
+        guarded("custom metric", [&] {
+            custom_metric& total = totals_[name];
+            if (total.counter && more.counter) {
+                total.counter->value = wrapping_add(total.counter->value, more.counter->value);
+            } else if (total.timer && more.timer) {
+                total.timer->count += more.timer->count;
+                total.timer->total_duration =
+                    wrapping_add(total.timer->total_duration, more.timer->total_duration);
+            } else if (total.counter || total.timer) {
+                raise_wrong_kind(name);
+            } else {
+                total.counter = more.counter;
+                total.timer = more.timer;
+            }
+        });
+    }
+
+    [[nodiscard]] const auto& totals() const noexcept { return totals_.entries(); }
+
+private:
+    named_list<custom_metric> totals_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/info.hpp ----------------------------------------------------------------------------
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// What an engine says when it finishes. Every member has a default, and new ones go last, so
+// designated initialisers keep compiling.
+namespace icemetrics {
+
+struct scan_info {
+    std::int64_t snapshot_id = 0;
+    std::int32_t schema_id = 0;
+    /// The selected columns and those that the filter uses, by ascending id, with dotted names.
+    std::vector<std::int32_t> projected_field_ids{};
+    std::vector<std::string> projected_field_names{};
+    /// With its real literals; the context masks them.
+    icemetrics::filter filter{};
+    string_map metadata{};
+};
+
+struct commit_info {
+    std::int64_t snapshot_id = 0;
+    std::int64_t sequence_number = 0;
+    std::string operation{};
+    /// The new snapshot's summary, from which the commit's metrics are taken.
+    string_map summary{};
+    string_map metadata{};
+};
+
+} // namespace icemetrics
+
+// ---- report/detail/snapshot_summary.hpp ---------------------------------------------------------
+
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// Copies what a snapshot summary holds. A key that is absent or no integer gives no metric.
+inline void copy_summary(const string_map& summary, metric_map<commit_metric>& metrics) noexcept {
+    for (const commit_metric metric : all_metrics<commit_metric>) {
+        const std::string_view key = row_of(metric).summary_key;
+        if (key.empty()) continue;
+        if (const auto value = parse_integer(summary.get(key).value_or("")))
+            metrics.set(metric, *value);
+    }
+}
+
+} // namespace icemetrics::detail
+
+// ---- report/filter/detail/murmur3.hpp -----------------------------------------------------------
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// MurmurHash3, the x86 32-bit variant with seed 0, which is the hash that Iceberg specifies.
+constexpr std::uint32_t murmur3(std::string_view bytes) noexcept {
+    const auto scrambled = [bytes](std::size_t from, std::size_t count) {
+        std::uint32_t word = 0;
+        for (std::size_t i = 0; i < count; ++i)
+            word |= std::uint32_t{static_cast<unsigned char>(bytes[from + i])} << (8 * i);
+        return std::rotl(word * 0xCC9E2D51U, 15) * 0x1B873593U;
+    };
+
+    std::uint32_t hash = 0;
+    std::size_t at = 0;
+    for (; at + 4 <= bytes.size(); at += 4)
+        hash = std::rotl(hash ^ scrambled(at, 4), 13) * 5 + 0xE6546B64U;
+    hash ^= scrambled(at, bytes.size() - at) ^ static_cast<std::uint32_t>(bytes.size());
+
+    hash = (hash ^ hash >> 16) * 0x85EBCA6BU;
+    hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
+    return hash ^ hash >> 16;
+}
+
+} // namespace icemetrics::detail
+
+// ---- support/detail/decimal.hpp -----------------------------------------------------------------
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+// Integers as text. `std::to_chars` first counts the digits and then writes them backwards, which
+// takes longer than all the rest of a report; most counts have four digits at most.
+namespace icemetrics::detail {
+
+/// The most characters that an `int64_t` takes.
+inline constexpr std::size_t integer_width = 20;
+
+/// `value` is below 100.
+inline char* put_two_digits(char* at, std::uint64_t value) noexcept {
+    constexpr const char* pairs = "00010203040506070809101112131415161718192021222324"
+                                  "25262728293031323334353637383940414243444546474849"
+                                  "50515253545556575859606162636465666768697071727374"
+                                  "75767778798081828384858687888990919293949596979899";
+    std::memcpy(at, pairs + 2 * value, 2);
+    return at + 2;
+}
+
+/// `value` is below 10,000.
+inline char* put_four_digits(char* at, std::uint64_t value) noexcept {
+    return put_two_digits(put_two_digits(at, value / 100), value % 100);
+}
+
+/// `value` is below 10,000, and gets no leading zeros.
+inline char* put_leading_digits(char* at, std::uint64_t value) noexcept {
+    const std::uint64_t head = value < 100 ? value : value / 100;
+    if (head < 10)
+        *at++ = static_cast<char>('0' + head);
+    else
+        at = put_two_digits(at, head);
+    return value < 100 ? at : put_two_digits(at, value % 100);
+}
+
+[[gnu::noinline]] inline char* put_long_integer(char* at, std::int64_t value) noexcept {
+    auto rest = static_cast<std::uint64_t>(value);
+    if (value < 0) {
+        *at++ = '-';
+        rest = 0 - rest;
+    }
+    std::array<std::uint64_t, 4> groups{};
+    std::size_t count = 0;
+    for (; rest >= 10'000; rest /= 10'000) groups[count++] = rest % 10'000;
+    at = put_leading_digits(at, rest);
+    while (count > 0) at = put_four_digits(at, groups[--count]);
+    return at;
+}
+
+inline char* put_integer(char* at, std::int64_t value) noexcept {
+    const auto small = static_cast<std::uint64_t>(value);
+    return small < 10'000 ? put_leading_digits(at, small) : put_long_integer(at, value);
+}
+
+} // namespace icemetrics::detail
+
+// ---- support/detail/utf8.hpp --------------------------------------------------------------------
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+inline constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+inline bool is_ascii(std::string_view text) noexcept {
+    std::array<std::uint64_t, 4> words{};
+    std::uint64_t seen = 0;
+    for (; text.size() >= sizeof words; text.remove_prefix(sizeof words)) {
+        std::memcpy(words.data(), text.data(), sizeof words);
+        seen |= words[0] | words[1] | words[2] | words[3];
+    }
+    for (const char c : text) seen |= static_cast<unsigned char>(c);
+    return (seen & 0x8080808080808080) == 0;
+}
+
+/// The first character of a text. An invalid one has the length of its longest valid beginning,
+/// at least 1, which is the span that Unicode recommends replacing with one U+FFFD.
+struct utf8_character {
+    char32_t code_point;
+    std::size_t length;
+    bool valid;
+};
+
+/// `text` must not be empty. Overlong forms, surrogates and values above U+10FFFF are invalid.
+constexpr utf8_character first_character(std::string_view text) noexcept {
+    const auto byte = [text](std::size_t at) -> char32_t {
+        return static_cast<unsigned char>(text[at]);
+    };
+    const char32_t lead = byte(0);
+    if (lead < 0x80) return {lead, 1, true};
+    if (lead < 0xC2 || lead > 0xF4) return {0xFFFD, 1, false};
+
+    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    char32_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    char32_t highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    char32_t code_point = lead & (0x7FU >> length);
+    for (std::size_t at = 1; at < length; ++at) {
+        if (at == text.size() || byte(at) < lowest || byte(at) > highest)
+            return {0xFFFD, at, false};
+        code_point = code_point << 6 | (byte(at) & 0x3F);
+        lowest = 0x80;
+        highest = 0xBF;
+    }
+    return {code_point, length, true};
+}
+
+} // namespace icemetrics::detail
+
+// ---- report/filter/detail/mask_literal.hpp ------------------------------------------------------
+
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
+// filters from different clients can be compared.
+namespace icemetrics::detail {
+
+/// `before`, a number, `after` and `last`, in one allocation at most.
+[[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
+                                               std::string_view after, std::string_view last) {
+    std::array<char, 64> text;
+    char* end = put_integer(text.data() + before.copy(text.data(), 16), number);
+    end += after.copy(end, 12);
+    end += last.copy(end, 12);
+    return {text.data(), static_cast<std::size_t>(end - text.data())};
+}
+
+inline std::string mask_number(double value, std::string_view kind) {
+    std::int32_t digits = 1;
+    if (std::isinf(value))
+        digits = INT32_MIN; // Java's cast saturates, and its + 1 wraps
+    else if (value != 0 && !std::isnan(value))
+        digits = static_cast<std::int32_t>(std::log10(std::fabs(value))) + 1;
+    return mask_text("(", digits, "-digit-", kind);
+}
+
+inline std::string mask_by_hash(std::string_view text) {
+    std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
+    std::string masked = "(hash-00000000)";
+    for (std::size_t at = masked.size() - 2; hash != 0; --at, hash >>= 4)
+        masked[at] = "0123456789abcdef"[hash & 0xF];
+    return masked;
+}
+
+constexpr std::string_view direction(bool past) noexcept {
+    return past ? "-ago)" : "-from-now)";
+}
+
+inline std::string mask_date(std::int64_t day, std::int64_t today) {
+    const std::int64_t days = day < today ? today - day : day - today;
+    if (days == 0) return "(date-today)";
+    return days < 90 ? mask_text("(date-", days, "-days", direction(day < today)) : "(date)";
+}
+
+inline std::string mask_timestamp(std::int64_t micros, std::int64_t now) {
+    const bool past = micros < now;
+    const std::int64_t minutes = (past ? now - micros : micros - now) / 60'000'000;
+    const std::int64_t hours = minutes / 60;
+    if (minutes < 5) return "(timestamp-about-now)";
+    if (hours <= 72) return mask_text("(timestamp-", hours, "-hours", direction(past));
+    if (hours / 24 < 90) return mask_text("(timestamp-", hours / 24, "-days", direction(past));
+    return "(timestamp)";
+}
+
+/// `HH:MM[:SS[.f]]` by shape alone. Java's pattern leaves its dot unescaped, so any character
+/// but a line break may stand before the fraction.
+inline bool looks_like_a_time(std::string_view text) noexcept {
+    iso_reader in{text};
+    in.number(2);
+    in.number_after(':');
+    if (in.take(':')) {
+        in.number(2);
+        if (!in.rest().empty()) {
+            const auto [point, length, valid] = first_character(in.rest());
+            in.require(point != '\n' && point != '\r' && point != 0x85 && point != 0x2028 &&
+                       point != 0x2029);
+            in.skip(length);
+            in.fraction();
+        }
+    }
+    return in.done();
+}
+
+inline std::string mask_string(std::string_view text, std::chrono::microseconds now) {
+    if (const auto day = parse_iso_date(text))
+        return mask_date(*day, std::chrono::floor<std::chrono::days>(now).count());
+    if (const auto micros = parse_iso_timestamp(text)) return mask_timestamp(*micros, now.count());
+    return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
+}
+
+/// `now` is the time since 1970.
+inline std::string mask_literal(const literal& value, std::chrono::microseconds now) {
+    switch (value.kind()) {
+    case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
+    case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
+    case literal_kind::floating: return mask_number(value.as_floating(), "float)");
+    case literal_kind::string: break;
+    }
+    return mask_string(value.as_string(), now);
+}
+
+} // namespace icemetrics::detail
+
+// ---- report/filter/walk.hpp ---------------------------------------------------------------------
+
+#include <concepts>
+#include <cstdint>
+
+namespace icemetrics {
+
+/// Where a walk stands at a node.
+enum class walk_step : std::uint8_t {
+    leaf,    ///< At a constant, a predicate or trusted JSON.
+    enter,   ///< Before the operands of a connective.
+    between, ///< Between the two operands of `and` or `or`.
+    leave,   ///< After the operands of a connective.
+};
+
+/// Calls `visit(node, step)` for the whole filter in reading order, without recursion.
+/// To compute a value bottom-up, push at `leaf` and combine at `leave`.
+template <std::invocable<const filter&, walk_step> Visit>
+void walk(const filter& root, Visit&& visit) {
+    struct open_node {
+        const filter* node;
+        bool right_pending;
+    };
+    detail::small_stack<open_node> open;
+
+    for (const filter* next = &root;;) {
+        for (; detail::is_connective(next->op()); next = &next->left()) {
+            visit(*next, walk_step::enter);
+            open.push({next, next->op() != filter_op::logical_not});
+        }
+        visit(*next, walk_step::leaf);
+
+        for (; !open.empty() && !open.top().right_pending; open.pop())
+            visit(*open.top().node, walk_step::leave);
+        if (open.empty()) return;
+
+        open.top().right_pending = false;
+        visit(*open.top().node, walk_step::between);
+        next = &open.top().node->right();
+    }
+}
+
+} // namespace icemetrics
+
+// ---- report/filter/mask.hpp ---------------------------------------------------------------------
+
+#include <chrono>
+#include <utility>
+#include <vector>
+
+namespace icemetrics {
+namespace detail {
+
+inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
+    if (leaf.op() == filter_op::trusted_json || leaf.values().empty()) return leaf;
+    std::vector<literal> masked;
+    masked.reserve(leaf.values().size());
+    for (const literal& value : leaf.values()) masked.emplace_back(mask_literal(value, now));
+    if (leaf.op() == filter_op::general)
+        return general_filter::make(general_filter::outline(leaf), std::move(masked));
+    return *filter::predicate(leaf.op(), leaf.term(), std::move(masked));
+}
+
+} // namespace detail
+
+/// The filter with each literal replaced by a description that keeps the data out of logs and
+/// catalogs, exactly as Java does it: `(4-digit-int)`, `(date-3-days-ago)`, `(hash-3c2569b2)`.
+/// Dates and timestamps are described relative to `now`. Trusted JSON stays as it is.
+///
+/// A context does this to every scan's filter; masking twice hashes the descriptions.
+[[nodiscard]] inline filter
+mask(const filter& plain,
+     std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
+    const auto since_epoch = std::chrono::floor<std::chrono::microseconds>(now.time_since_epoch());
+    if (!detail::is_connective(plain.op())) return detail::mask_leaf(plain, since_epoch);
+
+    std::vector<filter> done;
+    const auto pop = [&done] {
+        filter top = std::move(done.back());
+        done.pop_back();
+        return top;
+    };
+    walk(plain, [&](const filter& node, walk_step step) {
+        if (step == walk_step::leaf) done.push_back(detail::mask_leaf(node, since_epoch));
+        if (step != walk_step::leave) return;
+        filter last = pop();
+        done.push_back(node.op() == filter_op::logical_not   ? !std::move(last)
+                       : node.op() == filter_op::logical_and ? pop() && std::move(last)
+                                                             : pop() || std::move(last));
+    });
+    return pop();
+}
+
+} // namespace icemetrics
+
+// ---- record/detail/operation_traits.hpp ---------------------------------------------------------
+
+#include <cstdint>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// All that differs between the life of a scan and that of a commit.
+template <metric_enum Metric>
+struct operation_traits;
+
+template <>
+struct operation_traits<scan_metric> {
+    using info = scan_info;
+    using report = scan_report;
+    static constexpr operation_kind kind = operation_kind::scan;
+    static constexpr scan_metric duration = scan_metric::total_planning_duration;
+
+    static void complete(scan_report& to, scan_info&& from, const context_options& options) {
+        to.snapshot_id = from.snapshot_id;
+        to.schema_id = from.schema_id;
+        to.projected_field_ids = std::move(from.projected_field_ids);
+        to.projected_field_names = std::move(from.projected_field_names);
+        to.metadata = std::move(from.metadata);
+        if (from.filter.op() != filter_op::always_true)
+            to.filter = options.mask_literals ? mask(from.filter) : std::move(from.filter);
+    }
+
+    static std::int64_t attempts(const scan_report&) noexcept { return 0; }
+};
+
+template <>
+struct operation_traits<commit_metric> {
+    using info = commit_info;
+    using report = commit_report;
+    static constexpr operation_kind kind = operation_kind::commit;
+    static constexpr commit_metric duration = commit_metric::total_duration;
+
+    static void complete(commit_report& to, commit_info&& from, const context_options&) {
+        to.snapshot_id = from.snapshot_id;
+        to.sequence_number = from.sequence_number;
+        to.operation = std::move(from.operation);
+        to.metadata = std::move(from.metadata);
+        copy_summary(from.summary, to.metrics);
+    }
+
+    static std::int64_t attempts(const commit_report& report) noexcept {
+        return report.metrics[commit_metric::attempts].value_or(0);
+    }
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/operation_state.hpp ----------------------------------------------------------
 
 #include <atomic>
 #include <cstddef>
@@ -3655,7 +3196,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- handles/operation.hpp ----------------------------------------------------------------------
+// ---- record/detail/operation.hpp ----------------------------------------------------------------
 
 #include <concepts>
 #include <optional>
@@ -3728,7 +3269,50 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- handles/recorder.hpp -----------------------------------------------------------------------
+// ---- record/detail/timing.hpp -------------------------------------------------------------------
+
+#include <chrono>
+#include <concepts>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// Times its own life, or until `stop`, and gives the duration to `Record` once.
+/// One that is not `enabled` reads no clock.
+template <clock_policy Clock, std::invocable<std::chrono::nanoseconds> Record>
+class [[nodiscard]] timing {
+public:
+    constexpr timing(bool enabled, Record record) noexcept : record_(std::move(record)) {
+        if (enabled) start_ = Clock::now();
+        running_ = enabled;
+    }
+
+    constexpr timing(timing&& other) noexcept
+        : record_(std::move(other.record_)), start_(other.start_),
+          running_(std::exchange(other.running_, false)) {}
+
+    timing& operator=(timing&&) = delete;
+    constexpr ~timing() { stop(); }
+
+    constexpr void stop() noexcept {
+        if (std::exchange(running_, false))
+            record_(std::chrono::nanoseconds{to_nanoseconds(Clock::now() - start_)});
+    }
+
+private:
+    Record record_;
+    typename Clock::time_point start_{};
+    bool running_ = false;
+};
+
+/// What stands in for a `timing` when counting is compiled out.
+struct [[nodiscard]] [[maybe_unused]] no_timing {
+    constexpr void stop() noexcept {}
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/recorder.hpp -----------------------------------------------------------------
 
 #include <chrono>
 #include <cstdint>
@@ -3831,7 +3415,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- handles/commit.hpp -------------------------------------------------------------------------
+// ---- record/commit.hpp --------------------------------------------------------------------------
 
 #include <utility>
 
@@ -3869,7 +3453,7 @@ private:
 
 } // namespace icemetrics
 
-// ---- handles/scan_events.hpp --------------------------------------------------------------------
+// ---- record/scan_events.hpp ---------------------------------------------------------------------
 
 #include <concepts>
 #include <cstdint>
@@ -3990,7 +3574,38 @@ private:
 } // namespace detail
 } // namespace icemetrics
 
-// ---- handles/local.hpp --------------------------------------------------------------------------
+// ---- record/storage/plain_storage.hpp -----------------------------------------------------------
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics {
+
+/// Plain integers, for one thread at a time. Counts in constant expressions too.
+struct plain_storage {
+    template <std::size_t N>
+    class cells {
+    public:
+        constexpr cells() noexcept { detail::set_to_zero(counts_); }
+
+        constexpr void add(std::size_t index, std::int64_t n) noexcept {
+            counts_[index] = detail::wrapping_add(counts_[index], n);
+        }
+
+        [[nodiscard]] constexpr std::array<std::int64_t, N> read() const noexcept {
+            return counts_;
+        }
+
+    private:
+        std::array<std::int64_t, N> counts_;
+    };
+};
+static_assert(storage_policy<plain_storage>);
+
+} // namespace icemetrics
+
+// ---- record/local.hpp ---------------------------------------------------------------------------
 
 #include <cstddef>
 #include <cstdint>
@@ -4081,7 +3696,7 @@ public:
 
 } // namespace icemetrics
 
-// ---- handles/scan.hpp ---------------------------------------------------------------------------
+// ---- record/scan.hpp ----------------------------------------------------------------------------
 
 #include <utility>
 
@@ -4124,7 +3739,7 @@ private:
 
 } // namespace icemetrics
 
-// ---- handles/table.hpp --------------------------------------------------------------------------
+// ---- record/table.hpp ---------------------------------------------------------------------------
 
 #include <memory>
 #include <optional>
@@ -4215,7 +3830,7 @@ private:
 
 } // namespace icemetrics
 
-// ---- handles/context.hpp ------------------------------------------------------------------------
+// ---- record/context.hpp -------------------------------------------------------------------------
 
 #include <chrono>
 #include <concepts>
@@ -4352,6 +3967,391 @@ private:
     using state = detail::context_state<Reporter>;
 
     [[no_unique_address]] detail::shared_if<has_state, state> state_{};
+};
+
+} // namespace icemetrics
+
+// ---- record/counter.hpp -------------------------------------------------------------------------
+
+#include <cstdint>
+
+namespace icemetrics {
+
+/// One count, outside any scan or commit. The storage policy says which threads may use it; with
+/// the default it is an empty type that stays at zero.
+template <storage_policy Storage = noop_storage, unit Unit = unit::count>
+class counter {
+public:
+    template <detail::integer Integer = int>
+    constexpr void add(Integer n = 1) noexcept {
+        cells_.add(0, static_cast<std::int64_t>(n));
+    }
+
+    [[nodiscard]] constexpr std::int64_t value() const noexcept { return cells_.read()[0]; }
+    [[nodiscard]] constexpr counter_result result() const noexcept { return {Unit, value()}; }
+
+private:
+    [[no_unique_address]] typename Storage::template cells<1> cells_{};
+};
+
+} // namespace icemetrics
+
+// ---- record/storage/detail/count_arrays.hpp -----------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// N atomic counts that start at zero.
+template <std::size_t N>
+class atomic_counts {
+public:
+    atomic_counts() noexcept { set_to_zero(counts_); }
+    atomic_counts(const atomic_counts&) = delete;
+    atomic_counts& operator=(const atomic_counts&) = delete;
+
+    std::atomic_ref<std::int64_t> operator[](std::size_t index) const noexcept {
+        return std::atomic_ref{word(index)};
+    }
+
+    /// For an access that is atomic by other means.
+    [[nodiscard]] std::int64_t& word(std::size_t index) const noexcept { return counts_[index]; }
+
+    // Spelled out, since compilers neither unroll nor vectorise a loop over atomics.
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
+        return [this]<std::size_t... I>(std::index_sequence<I...>) {
+            return std::array<std::int64_t, N>{(*this)[I].load(std::memory_order_relaxed)...};
+        }(std::make_index_sequence<N>{});
+    }
+
+private:
+    alignas(std::atomic_ref<std::int64_t>::required_alignment) mutable std::array<std::int64_t,
+                                                                                  N> counts_;
+};
+
+template <std::size_t N>
+void add_each(std::array<std::int64_t, N>& totals,
+              const std::array<std::int64_t, N>& more) noexcept {
+    for (std::size_t i = 0; i < N; ++i) totals[i] = wrapping_add(totals[i], more[i]);
+}
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/atomic_storage.hpp ----------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics {
+
+/// One word a counter, shared by all threads: the least memory, and the slowest under contention.
+///
+/// A read includes every `add` that happens before it, such as those of a joined thread. While
+/// writers run, two counters of one read need not agree with each other.
+struct atomic_storage {
+    template <std::size_t N>
+    class cells {
+    public:
+        cells() noexcept {} // not defaulted, so that the counts are not zeroed twice
+
+        // Relaxed: a count publishes no other data, so there is nothing to order.
+        void add(std::size_t index, std::int64_t n) noexcept {
+            counts_[index].fetch_add(n, std::memory_order_relaxed);
+        }
+
+        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
+
+    private:
+        detail::atomic_counts<N> counts_;
+    };
+};
+static_assert(storage_policy<atomic_storage>);
+
+} // namespace icemetrics
+
+// ---- record/storage/detail/thread_counts.hpp ----------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// Keeps what one thread writes off the cache lines that others read. Two lines, since x86
+/// fetches them in pairs. Padding, not `alignas`: an over-aligned allocation is much slower.
+struct cache_gap {
+    cache_gap() noexcept {} // not defaulted, so that the bytes are never zeroed
+    std::array<std::byte, 128> unused;
+};
+
+/// N counts that one thread writes and any thread reads.
+template <std::size_t N>
+class thread_counts {
+public:
+    // A load and a store are enough, as nobody else writes; they are atomic only for the readers.
+    [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+        // The one unlocked instruction that clang makes of the lines below; g++ makes three.
+        __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(counts_.word(index)) : "er"(n) : "cc");
+#else
+        const std::atomic_ref<std::int64_t> count = counts_[index];
+        count.store(wrapping_add(count.load(std::memory_order_relaxed), n),
+                    std::memory_order_relaxed);
+#endif
+    }
+
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
+
+private:
+    atomic_counts<N> counts_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/detail/thread_key.hpp -------------------------------------------------------
+
+#include <cstdint>
+
+#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__) && defined(__LP64__)
+#define ICEMETRICS_READ_THREAD_POINTER "mov {%%fs:0, %0|%0, QWORD PTR fs:0}"
+#elif defined(__GNUC__) && defined(__linux__) && defined(__aarch64__)
+#define ICEMETRICS_READ_THREAD_POINTER "mrs %0, tpidr_el0"
+#else
+#include <cstring>
+#include <thread>
+#endif
+
+namespace icemetrics::detail {
+
+/// Differs between any two live threads, and is the same in every shared library of the process.
+/// A dead thread's key may go to a new thread.
+using thread_key = std::uintptr_t;
+
+/// The address of the thread's control block, in one instruction. No `thread_local` is involved,
+/// so a shared library pays no `__tls_get_addr`, and nothing is left to run at thread exit.
+inline thread_key this_thread_key() noexcept {
+    thread_key key = 0;
+#ifdef ICEMETRICS_READ_THREAD_POINTER
+    // Volatile: a fiber may resume on another thread, so an earlier read must not be reused.
+    __asm__ volatile(ICEMETRICS_READ_THREAD_POINTER : "=r"(key));
+#else
+    const std::thread::id id = std::this_thread::get_id();
+    static_assert(sizeof id <= sizeof key);
+    std::memcpy(&key, &id, sizeof id);
+#endif
+    return key;
+}
+
+} // namespace icemetrics::detail
+
+#undef ICEMETRICS_READ_THREAD_POINTER
+
+// ---- record/storage/detail/guest_table.hpp ------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The counts of the threads that join in: a lock-free hash table by thread key that only grows.
+template <std::size_t N>
+class guest_table {
+public:
+    struct guest {
+        explicit guest(thread_key owner) noexcept : key(owner) {}
+
+        thread_key key;
+        std::atomic<guest*> next{nullptr};
+        cache_gap before;
+        thread_counts<N> counts;
+        cache_gap after;
+    };
+
+    guest_table() = default;
+    guest_table(const guest_table&) = delete;
+    guest_table& operator=(const guest_table&) = delete;
+
+    ~guest_table() {
+        for_each([](const guest* each) { delete each; });
+    }
+
+    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
+    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
+        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
+    }
+
+    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
+    guest* find_or_admit(thread_key key) noexcept {
+        std::atomic<guest*>* link = &buckets_[bucket_of(key)];
+        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
+            if (each->key == key) return each;
+            link = &each->next;
+        }
+        auto* fresh = new (std::nothrow) guest{key};
+        for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
+            link = &std::exchange(other, nullptr)->next;
+        return fresh;
+    }
+
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
+        for_each([&](const guest* each) { add_each(totals, each->counts.read()); });
+    }
+
+private:
+    static constexpr int bucket_bits = 7;
+
+    // Keys are addresses a stack's size apart; Fibonacci hashing spreads such a series.
+    static constexpr std::size_t bucket_of(thread_key key) noexcept {
+        return static_cast<std::uint32_t>(key) * 0x9E3779B1U >> (32 - bucket_bits);
+    }
+
+    void for_each(auto visit) const noexcept {
+        for (const std::atomic<guest*>& head : buckets_)
+            for (const guest* each = head.load(std::memory_order_acquire); each;)
+                visit(std::exchange(each, each->next.load(std::memory_order_acquire)));
+    }
+
+    std::array<std::atomic<guest*>, 1U << bucket_bits> buckets_{};
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/per_thread_storage.hpp ------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+namespace icemetrics {
+
+/// A block of counts for each thread, summed on read: `add` has no locked instruction, and
+/// threads share no cache line. Reads are as exact as `atomic_storage`'s.
+///
+/// The blocks belong to the cells and die with them. Threads hold nothing, so it does not matter
+/// when a thread exits, what it runs on the way out, or which shared library it counted from. A
+/// thread that inherits a dead one's key carries on in its block. The thread that made the cells
+/// has its block inline; any other allocates one at its first `add`, which takes no lock either.
+///
+/// Works in a forked child. Not for signal handlers.
+struct per_thread_storage {
+    template <std::size_t N>
+    class cells {
+    public:
+        cells() noexcept {} // not defaulted, so that the gap is never zeroed
+        cells(const cells&) = delete;
+        cells& operator=(const cells&) = delete;
+        ~cells() { delete guests_.load(std::memory_order_acquire); }
+
+        [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
+            const detail::thread_key key = detail::this_thread_key();
+            if (key == host_key_) [[likely]]
+                return host_.add(index, n);
+            const table* guests = guests_.load(std::memory_order_acquire);
+            auto* guest = guests ? guests->first_for(key) : nullptr;
+            if (!guest || guest->key != key) [[unlikely]]
+                return add_slowly(key, index, n);
+            guest->counts.add(index, n);
+        }
+
+        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
+            std::array<std::int64_t, N> totals = host_.read();
+            if (const table* guests = guests_.load(std::memory_order_acquire))
+                guests->add_to(totals);
+            if (spilled_.load(std::memory_order_relaxed)) [[unlikely]]
+                detail::add_each(totals, spill_.read());
+            return totals;
+        }
+
+    private:
+        using table = detail::guest_table<N>;
+
+        /// A thread's first add, and those of one that shares its bucket with an earlier thread.
+        [[gnu::noinline]] void add_slowly(detail::thread_key key, std::size_t index,
+                                          std::int64_t n) noexcept {
+            table* guests = guests_.load(std::memory_order_acquire);
+            if (!guests) {
+                auto* fresh = new (std::nothrow) table;
+                if (guests_.compare_exchange_strong(guests, fresh))
+                    guests = fresh;
+                else
+                    delete fresh;
+            }
+            if (auto* guest = guests ? guests->find_or_admit(key) : nullptr)
+                return guest->counts.add(index, n);
+            spilled_.store(true, std::memory_order_relaxed);
+            spill_[index].fetch_add(n, std::memory_order_relaxed);
+        }
+
+        detail::thread_key host_key_ = detail::this_thread_key();
+        std::atomic<table*> guests_{nullptr};
+        std::atomic<bool> spilled_{false};
+        detail::cache_gap gap_;
+        detail::thread_counts<N> host_;
+        detail::atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
+    };
+};
+static_assert(storage_policy<per_thread_storage>);
+
+} // namespace icemetrics
+
+// ---- record/timer.hpp ---------------------------------------------------------------------------
+
+#include <chrono>
+#include <cstdint>
+
+namespace icemetrics {
+
+/// A number of timings and their total, outside any scan or commit. The storage policy says which
+/// threads may use it; with the default it is an empty type that reads no clock.
+template <storage_policy Storage = noop_storage, clock_policy Clock = std::chrono::steady_clock>
+class timer {
+public:
+    /// Times the life of the returned object, or until its `stop()`. The timer must outlive it.
+    [[nodiscard]] constexpr auto time() noexcept {
+        if constexpr (detail::counts<Storage>) {
+            const auto finish = [this](std::chrono::nanoseconds elapsed) { record(elapsed); };
+            return detail::timing<Clock, decltype(finish)>{true, finish};
+        } else {
+            return detail::no_timing{};
+        }
+    }
+
+    /// Adds one timing that was taken elsewhere.
+    template <class Rep, class Period>
+    constexpr void record(std::chrono::duration<Rep, Period> elapsed) noexcept {
+        cells_.add(count_cell, 1);
+        cells_.add(total_cell, detail::to_nanoseconds(elapsed));
+    }
+
+    [[nodiscard]] constexpr timer_result result() const noexcept {
+        const auto counts = cells_.read();
+        return {counts[count_cell], time_unit::nanoseconds, counts[total_cell]};
+    }
+
+    [[nodiscard]] constexpr std::int64_t count() const noexcept { return result().count; }
+
+    [[nodiscard]] constexpr std::chrono::nanoseconds total() const noexcept {
+        return result().total();
+    }
+
+private:
+    static constexpr std::size_t count_cell = 0;
+    static constexpr std::size_t total_cell = 1;
+
+    [[no_unique_address]] typename Storage::template cells<2> cells_{};
 };
 
 } // namespace icemetrics
@@ -4578,6 +4578,87 @@ static_assert(reporter<in_memory_reporter>);
 
 } // namespace icemetrics
 
+// ---- support/printable.hpp ----------------------------------------------------------------------
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
+namespace icemetrics {
+namespace detail {
+
+/// Control characters, line separators, and the marks that reorder the text around them.
+constexpr bool is_unprintable(char32_t point) noexcept {
+    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
+           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
+           (point >= 0x2066 && point <= 0x2069);
+}
+
+inline bool is_printable_ascii(std::string_view text) noexcept {
+    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+/// `\u001b`, which is also JSON's spelling.
+inline void append_code_point_escape(std::string& out, char32_t point) {
+    out += "\\u";
+    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
+}
+
+inline void append_printable(std::string& out, std::string_view text) {
+    while (!text.empty()) {
+        const auto [point, length, valid] = first_character(text);
+        if (point == '\n' || point == '\r' || point == '\t')
+            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
+        else if (is_unprintable(point))
+            append_code_point_escape(out, point);
+        else
+            out += valid ? text.substr(0, length) : replacement_character;
+        text.remove_prefix(length);
+    }
+}
+
+/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
+inline std::string clipped(std::string_view text, std::size_t bytes) {
+    if (text.size() <= bytes) return std::string{text};
+    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
+    return std::string{text.substr(0, bytes)} + "...";
+}
+
+} // namespace detail
+
+/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
+[[nodiscard]] inline std::string printable(std::string_view text) {
+    std::string out;
+    detail::append_printable(out, text);
+    return out;
+}
+
+/// The same JSON value on one line, with the control characters that JSON allows in a string
+/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
+[[nodiscard]] inline std::string printable_json(std::string json) {
+    if (detail::is_printable_ascii(json)) return json;
+    std::string out;
+    bool in_string = false;
+    bool escaped = false;
+    for (std::string_view rest = json; !rest.empty();) {
+        const auto [point, length, valid] = detail::first_character(rest);
+        if (in_string || point > ' ') {
+            if (detail::is_unprintable(point))
+                detail::append_code_point_escape(out, point);
+            else
+                out += valid ? rest.substr(0, length) : detail::replacement_character;
+        }
+        if (point == '"' && !escaped) in_string = !in_string;
+        escaped = point == '\\' && !escaped;
+        rest.remove_prefix(length);
+    }
+    return out;
+}
+
+} // namespace icemetrics
+
 // ---- support/version.hpp ------------------------------------------------------------------------
 
 // Macros, so that a host can test them with #if. They equal the version in meson.build.
@@ -4716,7 +4797,7 @@ private:
 
 } // namespace icemetrics
 
-// ---- writing/json_writer.hpp --------------------------------------------------------------------
+// ---- wire/detail/writing/json_writer.hpp --------------------------------------------------------
 
 #include <array>
 #include <charconv>
@@ -4877,7 +4958,7 @@ void write_array(json_writer& out, const auto& items, auto write) {
 
 } // namespace icemetrics::detail
 
-// ---- writing/filter_json.hpp --------------------------------------------------------------------
+// ---- wire/detail/writing/filter_json.hpp --------------------------------------------------------
 
 #include <cstddef>
 #include <cstdint>
@@ -4990,7 +5071,7 @@ inline void write_json(json_writer& out, const filter& root) {
 
 } // namespace icemetrics::detail
 
-// ---- writing/metrics_json.hpp -------------------------------------------------------------------
+// ---- wire/detail/writing/metrics_json.hpp -------------------------------------------------------
 
 #include <array>
 #include <bit>
@@ -5101,7 +5182,7 @@ void write_metrics(json_writer& out, const metric_map<Metric>& metrics) {
 
 } // namespace icemetrics::detail
 
-// ---- writing/report_json.hpp --------------------------------------------------------------------
+// ---- wire/detail/writing/report_json.hpp --------------------------------------------------------
 
 #include <cstdint>
 #include <string>
@@ -5167,7 +5248,7 @@ inline void write_json(json_writer& out, const failure_report& report) {
 
 } // namespace icemetrics::detail
 
-// ---- writing/to_json.hpp ------------------------------------------------------------------------
+// ---- wire/to_json.hpp ---------------------------------------------------------------------------
 
 #include <concepts>
 #include <cstddef>

@@ -2,2401 +2,13 @@
 
 #pragma once
 
-/// The core, with explaining and logging reports, `fmt` formatters, reporters chosen by properties,
-/// background delivery and `basic_rest_reporter`. Needs fmt.
+/// All of `delivery.hpp`, with explaining and logging reports, `fmt` formatters, and reporters
+/// chosen by properties. Needs fmt.
 
+#include "delivery.hpp"
 #include "core.hpp"
 
-// ---- catalog/http.hpp ---------------------------------------------------------------------------
-
-#include <chrono>
-#include <concepts>
-#include <cstdint>
-#include <functional>
-#include <optional>
-#include <string>
-
-namespace icemetrics {
-
-struct http_request {
-    std::string method{};
-    std::string url{}; ///< Already encoded; send it as it is.
-    string_map headers{};
-    std::string body{};
-    /// For the whole exchange, from connecting to the last byte of the response.
-    std::chrono::milliseconds timeout{10'000};
-    /// If set, turns true when the reporter has run out of time to close. A transport that can
-    /// ask it while it waits should then give up.
-    std::function<bool()> cancelled{};
-};
-
-/// Why an exchange did not complete, which decides whether the report may be sent again.
-enum class http_failure : std::uint8_t {
-    none,
-    unreachable, ///< The request's body certainly did not leave. It is tried again.
-    untrusted,   ///< TLS refused the server, or its own settings. Trying again would not help.
-    interrupted, ///< The server may have got the request. The right answer when in doubt.
-};
-
-struct http_response {
-    int status = 0; ///< 0 if none arrived.
-    std::optional<std::string> retry_after{};
-    std::string body{};
-    http_failure failure = http_failure::none;
-    std::string failure_text{}; ///< Goes into a warning, so it must hold no secret.
-};
-
-/// A host's HTTP client, which may also sign or authenticate the request. It sends once: it
-/// neither retries nor follows redirects. It is called on a worker, by several at once if there
-/// are several. What it throws counts as `http_failure::interrupted`.
-template <class T>
-concept http_transport =
-    std::move_constructible<T> && requires(T& transport, const http_request& request) {
-        { transport.send(request) } -> std::convertible_to<http_response>;
-    };
-
-} // namespace icemetrics
-
-// ---- text/printable.hpp -------------------------------------------------------------------------
-
-#ifndef ICEMETRICS_TEXT_PRINTABLE_HPP
-#define ICEMETRICS_TEXT_PRINTABLE_HPP
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
-namespace icemetrics {
-namespace detail {
-
-/// Control characters, line separators, and the marks that reorder the text around them.
-constexpr bool is_unprintable(char32_t point) noexcept {
-    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
-           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
-           (point >= 0x2066 && point <= 0x2069);
-}
-
-inline bool is_printable_ascii(std::string_view text) noexcept {
-    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
-}
-
-/// `\u001b`, which is also JSON's spelling.
-inline void append_code_point_escape(std::string& out, char32_t point) {
-    out += "\\u";
-    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
-}
-
-inline void append_printable(std::string& out, std::string_view text) {
-    while (!text.empty()) {
-        const auto [point, length, valid] = first_character(text);
-        if (point == '\n' || point == '\r' || point == '\t')
-            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
-        else if (is_unprintable(point))
-            append_code_point_escape(out, point);
-        else
-            out += valid ? text.substr(0, length) : replacement_character;
-        text.remove_prefix(length);
-    }
-}
-
-/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
-inline std::string clipped(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string{text};
-    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-    return std::string{text.substr(0, bytes)} + "...";
-}
-
-} // namespace detail
-
-/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
-[[nodiscard]] inline std::string printable(std::string_view text) {
-    std::string out;
-    detail::append_printable(out, text);
-    return out;
-}
-
-/// The same JSON value on one line, with the control characters that JSON allows in a string
-/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
-[[nodiscard]] inline std::string printable_json(std::string json) {
-    if (detail::is_printable_ascii(json)) return json;
-    std::string out;
-    bool in_string = false;
-    bool escaped = false;
-    for (std::string_view rest = json; !rest.empty();) {
-        const auto [point, length, valid] = detail::first_character(rest);
-        if (in_string || point > ' ') {
-            if (detail::is_unprintable(point))
-                detail::append_code_point_escape(out, point);
-            else
-                out += valid ? rest.substr(0, length) : detail::replacement_character;
-        }
-        if (point == '"' && !escaped) in_string = !in_string;
-        escaped = point == '\\' && !escaped;
-        rest.remove_prefix(length);
-    }
-    return out;
-}
-
-} // namespace icemetrics
-
-#endif
-
-// ---- config/properties.hpp ----------------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_PROPERTIES_HPP
-#define ICEMETRICS_CONFIG_PROPERTIES_HPP
-
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics::detail {
-
-constexpr std::string_view without_blanks(std::string_view text) noexcept {
-    constexpr std::string_view blanks = " \t\r\n";
-    const std::size_t first = text.find_first_not_of(blanks);
-    if (first == std::string_view::npos) return {};
-    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
-}
-
-/// Takes the first item off a comma-separated list, and gives it without its blanks.
-constexpr std::string_view take_item(std::string_view& list) noexcept {
-    const std::size_t comma = list.find(',');
-    const std::string_view item = without_blanks(list.substr(0, comma));
-    list.remove_prefix(comma == std::string_view::npos ? list.size() : comma + 1);
-    return item;
-}
-
-inline std::string in_lower_case(std::string_view text) {
-    std::string lower{text};
-    for (char& c : lower)
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    return lower;
-}
-
-/// A user's text, fit for an error message.
-inline std::string in_quotes(std::string_view text) {
-    return '"' + printable(clipped(text, 100)) + '"';
-}
-
-/// `below`, with `above` laid over it.
-inline string_map overlaid(string_map below, const string_map& above) {
-    for (const auto& [key, value] : above) below.set(key, value);
-    return below;
-}
-
-/// Reads typed properties and remembers the first that is wrong, so that a caller checks once.
-/// Blanks around a value mean nothing, and an empty value is an absent one.
-class property_reader {
-public:
-    explicit property_reader(const string_map& properties) noexcept : properties_(&properties) {}
-
-    [[nodiscard]] const string_map& all() const noexcept { return *properties_; }
-
-    [[nodiscard]] std::string_view text(std::string_view key,
-                                        std::string_view otherwise = {}) const noexcept {
-        const std::string_view value = without_blanks(properties_->get(key).value_or(""));
-        return value.empty() ? otherwise : value;
-    }
-
-    std::optional<bool> flag(std::string_view key) {
-        const std::string value = in_lower_case(text(key));
-        if (value == "true" || value == "false") return value == "true";
-        if (!value.empty()) refuse(key, "must be true or false, not " + in_quotes(text(key)));
-        return std::nullopt;
-    }
-
-    std::optional<std::int64_t> number(std::string_view key, std::int64_t least,
-                                       std::int64_t most) {
-        if (text(key).empty()) return std::nullopt;
-        const std::optional<std::int64_t> value = parse_integer(text(key));
-        if (value && *value >= least && *value <= most) return value;
-        refuse(key, "must be a whole number from " + std::to_string(least) + " to " +
-                        std::to_string(most) + ", not " + in_quotes(text(key)));
-        return std::nullopt;
-    }
-
-    void refuse(std::string_view key, std::string cause) {
-        if (!failure_) failure_ = error{printable(clipped(key, 100)), std::move(cause)};
-    }
-
-    [[nodiscard]] const std::optional<error>& failure() const noexcept { return failure_; }
-
-private:
-    const string_map* properties_;
-    std::optional<error> failure_;
-};
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- catalog/http_text.hpp ----------------------------------------------------------------------
-
-#include <algorithm>
-#include <chrono>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-
-// The small grammars of URLs and headers.
-namespace icemetrics::detail {
-
-constexpr bool is_alphanumeric_or(std::string_view others, char c) noexcept {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           others.find(c) != std::string_view::npos;
-}
-
-constexpr bool is_made_of(std::string_view text, std::string_view others) noexcept {
-    return std::all_of(text.begin(), text.end(),
-                       [others](char c) { return is_alphanumeric_or(others, c); });
-}
-
-/// By RFC 3986, which every catalog reads alike in a path, a query and a form. Java's `+` for a
-/// space is not.
-inline std::string percent_encoded(std::string_view text) {
-    constexpr std::string_view digits = "0123456789ABCDEF";
-    std::string encoded;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        if (is_alphanumeric_or("-._~", c))
-            encoded += c;
-        else
-            encoded += {'%', digits[byte / 16U], digits[byte % 16U]};
-    }
-    return encoded;
-}
-
-/// Whether text that is already encoded can stand in a URL's path without ending it.
-constexpr bool is_path_text(std::string_view text) noexcept {
-    return is_made_of(text, "-._~%!$&'()*+,;=:@/|[]");
-}
-
-constexpr bool is_header_name(std::string_view name) noexcept {
-    return !name.empty() && is_made_of(name, "!#$%&'*+-.^_`|~");
-}
-
-/// A line break would start a header of the value's own.
-constexpr bool is_header_value(std::string_view value) noexcept {
-    return std::none_of(value.begin(), value.end(), [](char c) {
-        return (static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7F';
-    });
-}
-
-/// Replaces the header, however its name is capitalised.
-inline void set_header(string_map& headers, std::string_view name, std::string_view value) {
-    const std::string lower = in_lower_case(name);
-    for (const auto& header : headers)
-        if (in_lower_case(header.first) == lower) return headers.set(header.first, value);
-    headers.set(name, value);
-}
-
-/// The wait that a `Retry-After` asks for, in seconds or as `Sun, 06 Nov 1994 08:49:37 GMT`.
-/// Empty for any other text.
-inline std::optional<std::chrono::seconds> retry_after(std::string_view text) {
-    using namespace std::chrono;
-    text = without_blanks(text);
-    if (!text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos)
-        return seconds{parse_integer(text).value_or(INT64_MAX)};
-
-    if (text.size() != 29 || !text.ends_with(" GMT")) return std::nullopt;
-    const std::size_t month_at =
-        std::string_view{"JanFebMarAprMayJunJulAugSepOctNovDec"}.find(text.substr(8, 3));
-    bool valid = month_at != std::string_view::npos && month_at % 3 == 0;
-    const auto field = [&](std::size_t at, std::size_t length) {
-        const std::optional<std::int64_t> value = parse_integer(text.substr(at, length));
-        valid = valid && value >= 0;
-        return static_cast<int>(value.value_or(0));
-    };
-    const year_month_day date =
-        year{field(12, 4)} / static_cast<int>(month_at / 3 % 12 + 1) / field(5, 2);
-    const seconds time = hours{field(17, 2)} + minutes{field(20, 2)} + seconds{field(23, 2)};
-    if (!valid || !date.ok()) return std::nullopt;
-    return (std::max)(sys_days{date} + time - floor<seconds>(system_clock::now()), seconds{0});
-}
-
-} // namespace icemetrics::detail
-
-// ---- catalog/attempt.hpp ------------------------------------------------------------------------
-
-#include <chrono>
-#include <cstdint>
-#include <optional>
-#include <string>
-
-namespace icemetrics::detail {
-
-/// How one try at sending a report ended.
-struct attempt {
-    enum verdict_type : std::uint8_t {
-        delivered,
-        unwanted, ///< The catalog takes no reports at all.
-        failed,   ///< For good, or in a way that may have counted.
-        again,    ///< The report has certainly not counted, and a later try may succeed.
-    };
-
-    verdict_type verdict = delivered;
-    std::string cause{};
-    std::optional<std::chrono::seconds> asked_wait{};
-};
-
-inline attempt unsuccessful(const http_response& response, bool try_again) {
-    const bool answered = response.status != 0 && response.failure == http_failure::none;
-    return {try_again ? attempt::again : attempt::failed,
-            answered || response.status >= 300 ? "HTTP " + std::to_string(response.status)
-            : response.failure_text.empty()    ? "no response"
-                                               : printable(clipped(response.failure_text, 200)),
-            retry_after(response.retry_after.value_or(""))};
-}
-
-/// Reports have no id, so one is sent again only if the catalog cannot have counted it. A status
-/// is the catalog's answer even if the body after it broke off.
-inline attempt judge_post(const http_response& response) {
-    const int status = response.status;
-    if (status / 100 == 2 || status == 304) return {};
-    return unsuccessful(response,
-                        status == 429 || (status == 503 && response.retry_after) ||
-                            (status == 0 && response.failure == http_failure::unreachable));
-}
-
-} // namespace icemetrics::detail
-
-// ---- catalog/catalog_route.hpp ------------------------------------------------------------------
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// Refuses what is no http or https URL. The URL is never quoted, as it may hold a secret.
-inline void check_url(property_reader& in, std::string_view key, std::string_view url) {
-    const std::size_t scheme_end = url.find("://");
-    const std::string scheme = in_lower_case(url.substr(0, scheme_end));
-    if (scheme_end == std::string_view::npos || (scheme != "http" && scheme != "https"))
-        return in.refuse(key, "must be a URL that starts with http:// or https://");
-    url.remove_prefix(scheme_end + 3);
-    const std::string_view host = url.substr(0, url.find('/'));
-    if (host.empty()) in.refuse(key, "has no host");
-    if (host.find('@') != std::string_view::npos)
-        in.refuse(key, "must hold no credentials; use rest.auth.basic.username and .password");
-    if (!is_path_text(url)) in.refuse(key, "must be encoded, and have no query or fragment");
-}
-
-/// Clients and proxies would resolve `.` and `..`, and so post to another path.
-inline bool is_addressable(const table_identifier* table) {
-    const auto is_segment = [](const std::string& name) {
-        return !name.empty() && name != "." && name != "..";
-    };
-    return table && !table->namespace_levels.empty() && is_segment(table->name) &&
-           std::all_of(table->namespace_levels.begin(), table->namespace_levels.end(), is_segment);
-}
-
-/// Where a catalog takes requests, and with which headers: `uri`, `prefix`,
-/// `namespace-separator` and `header.*`.
-class catalog_route {
-public:
-    explicit catalog_route(property_reader& in)
-        : uri_(in.text("uri")), prefix_(in.text("prefix")),
-          separator_(in.text("namespace-separator", "%1F")) {
-        check_url(in, "uri", uri_);
-        uri_.erase(uri_.find_last_not_of('/') + 1);
-        prefix_.erase(prefix_.find_last_not_of('/') + 1);
-        prefix_.erase(0, prefix_.find_first_not_of('/'));
-        if (!is_path_text(prefix_)) in.refuse("prefix", "must already be encoded for a URL");
-        if (!is_path_text(separator_)) separator_ = percent_encoded(separator_);
-
-        for (const auto& [key, value] : in.all())
-            if (key.starts_with(header_key)) add_header(in, key, without_blanks(value));
-        set_header(headers_, "Accept", "application/json");
-    }
-
-    [[nodiscard]] const std::string& uri() const noexcept { return uri_; }
-    [[nodiscard]] const string_map& headers() const noexcept { return headers_; }
-    [[nodiscard]] bool uses_tls() const { return in_lower_case(uri_).starts_with("https:"); }
-
-    /// The prefix and the separator go in as they are: real ones hold slashes and escapes.
-    [[nodiscard]] http_request metrics_request(const table_identifier& table,
-                                               std::string json) const {
-        std::string url = uri_ + "/v1/" + prefix_ + (prefix_.empty() ? "" : "/") + "namespaces/";
-        std::string_view before;
-        for (const std::string& level : table.namespace_levels)
-            url.append(std::exchange(before, separator_)) += percent_encoded(level);
-        url += "/tables/" + percent_encoded(table.name) + "/metrics";
-        http_request request{"POST", std::move(url), headers_, std::move(json)};
-        set_header(request.headers, "Content-Type", "application/json");
-        return request;
-    }
-
-private:
-    static constexpr std::string_view header_key = "header.";
-
-    void add_header(property_reader& in, std::string_view key, std::string_view value) {
-        const std::string_view name = key.substr(header_key.size());
-        const std::string lower = in_lower_case(name);
-        if (!is_header_name(name)) in.refuse(key, "is not a header's name");
-        if (!is_header_value(value)) in.refuse(key, "must hold no control character");
-        if (lower == "content-length" || lower == "transfer-encoding")
-            in.refuse(key, "is the HTTP client's to set");
-        set_header(headers_, name, value);
-    }
-
-    std::string uri_;
-    std::string prefix_;
-    std::string separator_;
-    string_map headers_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- catalog/closing_signal.hpp -----------------------------------------------------------------
-
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
-#include <optional>
-
-namespace icemetrics::detail {
-
-/// Tells workers that closing has begun and when their time is up. Thread-safe.
-class closing_signal {
-public:
-    using clock = deadline::clock;
-
-    void finish_by(deadline until) noexcept {
-        const std::lock_guard lock{mutex_};
-        end_ = until.when();
-        changed_.notify_all();
-    }
-
-    /// Empty until closing begins; not positive once the time is up.
-    [[nodiscard]] std::optional<std::chrono::milliseconds> time_left() const noexcept {
-        const std::lock_guard lock{mutex_};
-        if (!end_) return std::nullopt;
-        return std::chrono::ceil<std::chrono::milliseconds>(*end_ - clock::now());
-    }
-
-    [[nodiscard]] bool is_closing() const noexcept { return time_left().has_value(); }
-
-    [[nodiscard]] bool is_over() const noexcept {
-        const auto left = time_left();
-        return left && left->count() <= 0;
-    }
-
-    /// Returns false as soon as it is known that the time will be up first.
-    bool sleep_until(deadline wake) noexcept {
-        std::unique_lock lock{mutex_};
-        return !changed_.wait_until(lock, wake.when(),
-                                    [&] { return end_ && *end_ <= wake.when(); });
-    }
-
-private:
-    mutable std::mutex mutex_;
-    std::condition_variable changed_;
-    std::optional<clock::time_point> end_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- delivery/delivery_options.hpp --------------------------------------------------------------
-
-#include <chrono>
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-
-namespace icemetrics {
-
-/// The bounds of background delivery.
-struct delivery_options {
-    /// A report is dropped if it would take those pending beyond either of these.
-    std::size_t max_reports = 4096;
-    std::size_t max_bytes = std::size_t{8} << 20;
-    /// How many reports are delivered at once, at least 1. With 1 they keep their order.
-    std::size_t workers = 1;
-    /// How long `close()` and the destructor wait for what is pending.
-    std::chrono::milliseconds close_timeout{10'000};
-    /// If set, no thread is started: this is given tasks, at most `workers` at a time, each of
-    /// which delivers until the queue is empty. It is called from `report`, and must not wait.
-    std::function<void(std::function<void()>)> executor{};
-};
-
-/// Taken at one instant, so always `accepted == delivered + failed + dropped + pending`.
-struct delivery_stats {
-    std::uint64_t accepted = 0;  ///< All reports that were handed in and are of a wanted type.
-    std::uint64_t delivered = 0; ///< The destination took them.
-    std::uint64_t failed = 0;    ///< It refused them, threw, or could not be reached.
-    std::uint64_t dropped = 0;   ///< Never tried: no room, no time left, or nowhere to go.
-    std::uint64_t pending = 0;   ///< Queued, or being delivered.
-    std::size_t pending_bytes = 0;
-
-    friend bool operator==(const delivery_stats&, const delivery_stats&) = default;
-};
-
-} // namespace icemetrics
-
-// ---- catalog/sending_rules.hpp ------------------------------------------------------------------
-
-#include <algorithm>
-#include <chrono>
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics::detail {
-
-inline constexpr std::int64_t milliseconds_a_day = 86'400'000;
-
-/// Replaces each value `env:NAME` by that environment variable, as Java does. Only for the
-/// client's own properties: a server must not read the client's environment.
-inline result<string_map> with_environment(const string_map& properties) {
-    string_map resolved = properties;
-    for (const auto& [key, value] : properties) {
-        if (!value.starts_with("env:")) continue;
-        const char* found = std::getenv(value.substr(4).c_str());
-        if (!found)
-            return error{printable(key), "the environment has no " + in_quotes(value.substr(4))};
-        resolved.set(key, found);
-    }
-    return resolved;
-}
-
-/// How long and how often a report is tried, and how many wait meanwhile.
-struct sending_rules {
-    using milliseconds = std::chrono::milliseconds;
-
-    /// The properties win over `defaults`.
-    sending_rules(property_reader& in, delivery_options defaults) : delivery(std::move(defaults)) {
-        const auto read = [&in]<class T>(std::string_view key, T& into, std::int64_t least,
-                                         std::int64_t most) {
-            const auto value = in.number(key, least, most);
-            if (value) into = static_cast<T>(*value);
-            return value.has_value();
-        };
-        if (read("rest-metrics-reporting-timeout-ms", timeout, 1, milliseconds_a_day))
-            delivery.close_timeout = timeout;
-        read("rest-metrics-reporting-max-retry-wait-ms", max_wait, 1, milliseconds_a_day);
-        read("rest.client.max-retries", max_retries, 0, 1000);
-        read("rest-metrics-reporting-queue-size", delivery.max_reports, 1, INT32_MAX);
-        read("rest-metrics-reporting-queue-bytes", delivery.max_bytes, 1, INT32_MAX);
-        read("rest-metrics-reporting-workers", delivery.workers, 1, 64);
-    }
-
-    /// The wait after that many earlier failures in a row: 0.1 s, doubling up to `max_wait`.
-    [[nodiscard]] milliseconds backoff(int failures) const noexcept {
-        return (std::min)(milliseconds{std::int64_t{100} << (std::min)(failures, 20)}, max_wait);
-    }
-
-    delivery_options delivery;
-    milliseconds timeout{10'000};
-    milliseconds max_wait{5'000};
-    int max_retries = 5;
-};
-
-} // namespace icemetrics::detail
-
-// ---- delivery/destination.hpp -------------------------------------------------------------------
-
-#include <cstdint>
-
-namespace icemetrics::detail {
-
-enum class delivery_outcome : std::uint8_t { delivered, failed, dropped };
-
-/// Where the workers of a `delivery_service` take reports.
-class destination {
-public:
-    virtual ~destination() = default;
-
-    /// Closing has begun: what can be cut short should end by then.
-    virtual void finish_by(deadline) noexcept {}
-
-    virtual bool flush(deadline) noexcept { return true; }
-
-    /// Called once. A delivery that overran the deadline may still be under way.
-    virtual void close() noexcept = 0;
-};
-
-/// Delivers one report. Each queued report has its own, which knows the types of both. It may
-/// block, and several workers may be in it at once.
-using courier = delivery_outcome (*)(destination&, const any_report&) noexcept;
-
-} // namespace icemetrics::detail
-
-// ---- delivery/warning_summary.hpp ---------------------------------------------------------------
-
-#include <chrono>
-#include <cstdint>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// Tells the error handler of lost reports: the first at once, then a total every 30 seconds at
-/// most. Thread-safe; the handler is called with no lock held.
-class warning_summary {
-public:
-    /// `fate` completes "3 reports ...".
-    warning_summary(const char* where, const char* fate) noexcept : where_(where), fate_(fate) {}
-
-    void add(std::uint64_t reports, std::string_view cause) noexcept {
-        guarded(where_, [&] {
-            const std::lock_guard lock{mutex_};
-            untold_ += reports;
-            if (reports > 0) latest_cause_ = cause;
-        });
-    }
-
-    void tell_if_due() noexcept { tell(interval); }
-    void tell_now() noexcept { tell(clock::duration::zero()); }
-
-private:
-    using clock = std::chrono::steady_clock;
-    static constexpr std::chrono::seconds interval{30};
-
-    void tell(clock::duration quiet_for) noexcept {
-        guarded(where_, [&] {
-            std::unique_lock lock{mutex_};
-            if (untold_ == 0 || (told_at_ && clock::now() - *told_at_ < quiet_for)) return;
-            const std::uint64_t reports = std::exchange(untold_, 0);
-            const std::string message = std::to_string(reports) + (told_at_ ? " more" : "") +
-                                        (reports == 1 ? " report " : " reports ") + fate_ + ": " +
-                                        latest_cause_;
-            told_at_ = clock::now();
-            lock.unlock();
-            raise_error(where_, message);
-        });
-    }
-
-    const char* where_;
-    const char* fate_;
-    std::mutex mutex_;
-    std::uint64_t untold_ = 0;
-    std::string latest_cause_;
-    std::optional<clock::time_point> told_at_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- catalog/catalog_destination.hpp ------------------------------------------------------------
-
-#include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <cstdint>
-#include <string>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// A REST catalog as a destination: when to try again, when to give up, and what to say.
-/// How one try is made is the subclass's.
-class catalog_destination : public destination {
-public:
-    static constexpr const char* warns_as = "rest reporter";
-
-    explicit catalog_destination(sending_rules rules) : rules_(std::move(rules)) {}
-
-    [[nodiscard]] const sending_rules& rules() const noexcept { return rules_; }
-    [[nodiscard]] bool takes_reports() const noexcept { return !unwanted_; }
-
-    /// The `courier` for that type of report.
-    template <class Report>
-    static delivery_outcome deliver(destination& to, const any_report& queued) noexcept {
-        auto& catalog = static_cast<catalog_destination&>(to);
-        const Report& report = *queued.get<Report>();
-        delivery_outcome outcome = delivery_outcome::failed;
-        guarded(warns_as, [&] {
-            outcome = is_addressable(report.identifier.get())
-                          ? catalog.send(*report.identifier, to_json(report))
-                          : catalog.skip(report.table_name);
-        });
-        catalog.failures_.tell_if_due();
-        return outcome;
-    }
-
-    void finish_by(deadline until) noexcept override { closing_.finish_by(until); }
-
-    void close() noexcept override {
-        closing_.finish_by(std::chrono::seconds{0});
-        failures_.tell_now();
-    }
-
-protected:
-    virtual attempt post(const table_identifier& table, const std::string& json) = 0;
-
-    /// One exchange, within the timeout and the time left to close.
-    http_response exchange(http_transport auto& transport, http_request request) {
-        request.timeout = (std::min)(rules_.timeout, closing_.time_left().value_or(rules_.timeout));
-        request.cancelled = [this] { return closing_.is_over(); };
-        http_response response{.failure = http_failure::interrupted,
-                               .failure_text = "no time left to close"};
-        // An exception's text is the host's client's, and may quote credentials.
-        if (request.timeout.count() > 0)
-            try_to([&] { response = transport.send(request); },
-                   [&](const char*) { response.failure_text = "the transport threw"; });
-        return response;
-    }
-
-private:
-    /// Tries in a row, with no word on when to come back, after which closing stops waiting.
-    static constexpr int patience_at_close = 3;
-
-    delivery_outcome send(const table_identifier& table, const std::string& json) {
-        if (unwanted_ || closing_.is_over()) return drop();
-        attempt last = post(table, json);
-        for (int retries = 0; last.verdict == attempt::again && wait(last, retries); ++retries)
-            last = post(table, json);
-        if (last.verdict != attempt::again) fruitless_tries_ = 0;
-
-        if (last.verdict == attempt::delivered) return delivery_outcome::delivered;
-        if (last.verdict == attempt::unwanted) {
-            if (!unwanted_.exchange(true)) raise_error(warns_as, last.cause + ", so none are sent");
-            return delivery_outcome::dropped;
-        }
-        failures_.add(1, last.cause);
-        return delivery_outcome::failed;
-    }
-
-    delivery_outcome drop() {
-        if (!unwanted_) failures_.add(1, "no time left to close");
-        return delivery_outcome::dropped;
-    }
-
-    /// False if the report is not to be tried again.
-    bool wait(const attempt& last, int retries) {
-        using std::chrono::milliseconds;
-        const bool looks_down = !last.asked_wait && ++fruitless_tries_ > patience_at_close;
-        if (retries >= rules_.max_retries || (looks_down && closing_.is_closing())) return false;
-        milliseconds pause = rules_.backoff(retries);
-        if (last.asked_wait)
-            pause = *last.asked_wait > std::chrono::floor<std::chrono::seconds>(rules_.max_wait)
-                        ? rules_.max_wait
-                        : (std::max)(pause, milliseconds{*last.asked_wait});
-        return closing_.sleep_until(pause);
-    }
-
-    delivery_outcome skip(const std::string& label) {
-        if (!has_skipped_.exchange(true))
-            raise_error(warns_as,
-                        "table " + in_quotes(label) +
-                            " has no namespace and name in the catalog, so its reports, and"
-                            " those of others like it, are not sent");
-        return delivery_outcome::dropped;
-    }
-
-    const sending_rules rules_;
-    closing_signal closing_;
-    warning_summary failures_{warns_as, "not delivered"};
-    std::atomic<std::int64_t> fruitless_tries_{0};
-    std::atomic<bool> unwanted_{false};
-    std::atomic<bool> has_skipped_{false};
-};
-
-} // namespace icemetrics::detail
-
-// ---- config/reporter_choice.hpp -----------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_REPORTER_CHOICE_HPP
-#define ICEMETRICS_CONFIG_REPORTER_CHOICE_HPP
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace icemetrics::detail {
-
-inline constexpr std::string_view reporter_key = "metrics-reporter-impl";
-inline constexpr std::string_view rest_switch_key = "rest-metrics-reporting-enabled";
-inline constexpr std::string_view rest_switch_alias = "rest.metrics-reporting-enabled";
-
-inline constexpr std::string_view noop_name = "nop";
-inline constexpr std::string_view logging_name = "logging";
-inline constexpr std::string_view rest_name = "rest";
-
-/// The registry's own name for a built-in reporter that other clients spell differently.
-constexpr std::string_view registered_name(std::string_view name) noexcept {
-    if (name == "noop") return noop_name;
-    if (name == "org.apache.iceberg.metrics.LoggingMetricsReporter") return logging_name;
-    return name;
-}
-
-/// Empty if the properties say nothing for or against reporting to the catalog.
-inline std::optional<bool> rest_switch(property_reader& in) {
-    return in.flag(in.text(rest_switch_key).empty() ? rest_switch_alias : rest_switch_key);
-}
-
-/// Which reporters some properties ask for.
-struct reporter_choice {
-    std::vector<std::string> names; ///< In order, each once, and without `rest`.
-    bool rest = false;
-
-    explicit reporter_choice(property_reader& in) {
-        named_list<bool> listed;
-        for (std::string_view list = in.text(reporter_key); !list.empty();)
-            listed[registered_name(take_item(list))] = true;
-        for (const auto& entry : listed.entries())
-            if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
-        rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);
-    }
-};
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- delivery/footprint.hpp ---------------------------------------------------------------------
-
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <string>
-
-namespace icemetrics::detail {
-
-/// About how much memory a queued copy of the report holds. Of an engine's own type, only the
-/// object itself is known.
-template <class Report>
-std::size_t footprint([[maybe_unused]] const Report& report) noexcept {
-    std::size_t bytes = sizeof(Report) + sizeof(any_report);
-    if constexpr (builtin_report<Report>) {
-        bytes += report.table_name.size();
-        for (const auto& entry : report.metadata)
-            bytes += sizeof entry + entry.first.size() + entry.second.size();
-    }
-    if constexpr (std::same_as<Report, scan_report> || std::same_as<Report, commit_report>)
-        for (const auto& entry : report.metrics.custom())
-            bytes += sizeof entry + entry.first.size();
-    if constexpr (std::same_as<Report, scan_report>) {
-        bytes += report.filter.footprint();
-        bytes += report.projected_field_ids.size() * sizeof(std::int32_t);
-        for (const std::string& name : report.projected_field_names)
-            bytes += sizeof(std::string) + name.size();
-    }
-    if constexpr (std::same_as<Report, commit_report>) bytes += report.operation.size();
-    if constexpr (std::same_as<Report, failure_report>) bytes += report.reason.size();
-    return bytes;
-}
-
-inline std::size_t footprint(const any_report& report) noexcept {
-    if (const auto* scan = report.get<scan_report>()) return footprint(*scan);
-    if (const auto* commit = report.get<commit_report>()) return footprint(*commit);
-    if (const auto* failure = report.get<failure_report>()) return footprint(*failure);
-    return sizeof(scan_report); // its type is hidden, so it counts as a usual report
-}
-
-} // namespace icemetrics::detail
-
-// ---- delivery/process_mark.hpp ------------------------------------------------------------------
-
-#include <atomic>
-
-#if defined(__unix__) || defined(__APPLE__)
-#include <pthread.h>
-#endif
-
-namespace icemetrics::detail {
-
-/// Tells the process that made it from a forked child, for the cost of one load. A child has the
-/// parent's memory, with its queues and held locks, but none of its other threads.
-class process_mark {
-public:
-    process_mark() noexcept {
-#if defined(__unix__) || defined(__APPLE__)
-        [[maybe_unused]] static const int watching = pthread_atfork(
-            nullptr, nullptr, [] { forks().fetch_add(1, std::memory_order_relaxed); });
-#endif
-    }
-
-    [[nodiscard]] bool is_inherited() const noexcept {
-        return forks_->load(std::memory_order_relaxed) != made_at_;
-    }
-
-private:
-    static std::atomic<unsigned>& forks() noexcept {
-        static constinit std::atomic<unsigned> count{0};
-        return count;
-    }
-
-    // By address, since each shared library may have a count of its own.
-    const std::atomic<unsigned>* forks_ = &forks();
-    unsigned made_at_ = forks_->load(std::memory_order_relaxed);
-};
-
-} // namespace icemetrics::detail
-
-// ---- delivery/report_queue.hpp ------------------------------------------------------------------
-
-#include <cstddef>
-#include <cstdint>
-#include <deque>
-#include <utility>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// The pending reports, and the books on them. Not thread-safe.
-class report_queue {
-public:
-    struct entry {
-        any_report report;
-        courier deliver;
-        std::size_t bytes;
-        std::uint64_t number; ///< How many reports were accepted before it.
-    };
-
-    explicit report_queue(const delivery_options& options)
-        : max_reports_(options.max_reports), max_bytes_(options.max_bytes) {
-        in_flight_.reserve(options.workers);
-    }
-
-    [[nodiscard]] const delivery_stats& stats() const noexcept { return stats_; }
-    [[nodiscard]] bool has_waiting() const noexcept { return !waiting_.empty(); }
-
-    [[nodiscard]] bool has_room_for(std::size_t bytes) const noexcept {
-        return stats_.pending < max_reports_ && bytes <= max_bytes_ - stats_.pending_bytes;
-    }
-
-    /// Whether any of the first `count` accepted reports is still pending.
-    [[nodiscard]] bool has_any_of_first(std::uint64_t count) const noexcept {
-        return (!in_flight_.empty() && in_flight_.front() < count) ||
-               (!waiting_.empty() && waiting_.front().number < count);
-    }
-
-    void push(any_report report, courier deliver, std::size_t bytes) {
-        waiting_.push_back({std::move(report), deliver, bytes, stats_.accepted});
-        ++stats_.accepted;
-        ++stats_.pending;
-        stats_.pending_bytes += bytes;
-    }
-
-    void count_refusal() noexcept {
-        ++stats_.accepted;
-        ++stats_.dropped;
-    }
-
-    /// The oldest waiting report, which stays pending until it is settled.
-    entry take() noexcept {
-        entry oldest = std::move(waiting_.front());
-        waiting_.pop_front();
-        in_flight_.push_back(oldest.number);
-        return oldest;
-    }
-
-    void settle(std::uint64_t number, std::size_t bytes, delivery_outcome outcome) noexcept {
-        std::erase(in_flight_, number);
-        --stats_.pending;
-        stats_.pending_bytes -= bytes;
-        ++(outcome == delivery_outcome::delivered ? stats_.delivered
-           : outcome == delivery_outcome::failed  ? stats_.failed
-                                                  : stats_.dropped);
-    }
-
-    /// Returns how many there were.
-    std::size_t drop_waiting() noexcept {
-        const std::size_t count = waiting_.size();
-        for (const entry& each : waiting_)
-            settle(each.number, each.bytes, delivery_outcome::dropped);
-        waiting_.clear();
-        return count;
-    }
-
-private:
-    std::size_t max_reports_;
-    std::size_t max_bytes_;
-    std::deque<entry> waiting_;
-    std::vector<std::uint64_t> in_flight_; // ascending
-    delivery_stats stats_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- delivery/signal_shield.hpp -----------------------------------------------------------------
-
-#include <initializer_list>
-
-#if defined(__unix__) || defined(__APPLE__)
-#include <pthread.h>
-#include <signal.h>
-#endif
-
-namespace icemetrics::detail {
-
-/// Threads started while this lives take no signal but those of their own faults. The host's
-/// signals then go to the host's threads, and a closed socket's SIGPIPE ends nothing.
-class signal_shield {
-public:
-    signal_shield(const signal_shield&) = delete;
-    signal_shield& operator=(const signal_shield&) = delete;
-
-#if defined(__unix__) || defined(__APPLE__)
-    signal_shield() noexcept {
-        sigset_t blocked;
-        sigfillset(&blocked);
-        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT})
-            sigdelset(&blocked, fault);
-        pthread_sigmask(SIG_BLOCK, &blocked, &before_);
-    }
-
-    ~signal_shield() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-private:
-    sigset_t before_{};
-#else
-    signal_shield() = default;
-#endif
-};
-
-} // namespace icemetrics::detail
-
-// ---- delivery/delivery_service.hpp --------------------------------------------------------------
-
-#include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <condition_variable>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <thread>
-#include <utility>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// A queue, its workers and their destination. The workers share its ownership, so one that is
-/// stuck past the deadline of `close` can be left behind. In a forked child no member takes the
-/// lock, which a thread that is not there may hold.
-class delivery_service : public std::enable_shared_from_this<delivery_service> {
-public:
-    /// `name` is the `where` of its warnings. The service lives at least until it is closed.
-    static std::shared_ptr<delivery_service>
-    start(const char* name, std::unique_ptr<destination> to, delivery_options options) {
-        options.workers = (std::max)(options.workers, std::size_t{1});
-        auto service = std::make_shared<delivery_service>(name, std::move(to), std::move(options));
-        service->start_threads();
-        service->until_closed_ = service;
-        return service;
-    }
-
-    delivery_service(const char* name, std::unique_ptr<destination> to, delivery_options options)
-        : name_(name), options_(std::move(options)), to_(std::move(to)), queue_(options_) {}
-
-    [[nodiscard]] destination& to() const noexcept { return *to_; }
-    [[nodiscard]] bool is_inherited() const noexcept { return process_.is_inherited(); }
-    [[nodiscard]] deadline closing_deadline() const noexcept { return options_.close_timeout; }
-
-    /// False if the report was dropped. The warning is left to a worker: a handler may do I/O.
-    template <class Report>
-    bool submit(const Report& report, courier deliver) noexcept {
-        if (is_inherited()) {
-            dropped_in_child_.fetch_add(1, std::memory_order_relaxed);
-            return false;
-        }
-        const std::size_t bytes = footprint(report);
-        std::optional<any_report> copy; // made and destroyed outside the lock
-        try_to([&] { copy.emplace(report); }, [](const char*) {});
-        return enqueue(copy, deliver, bytes);
-    }
-
-    [[nodiscard]] delivery_stats stats() const noexcept {
-        if (is_inherited()) {
-            const std::uint64_t dropped = dropped_in_child_.load(std::memory_order_relaxed);
-            return {.accepted = dropped, .dropped = dropped};
-        }
-        const std::lock_guard lock{mutex_};
-        return queue_.stats();
-    }
-
-    bool flush(deadline until) noexcept {
-        return is_inherited() || (drain(until) && to_->flush(until));
-    }
-
-    void close(deadline until) noexcept {
-        if (is_inherited()) return warn_of_fork();
-        std::unique_lock lock{mutex_};
-        if (std::exchange(closed_, true)) return;
-        lock.unlock();
-        has_work_.notify_all();
-
-        // The last tenth of the time is for the deliveries under way to end.
-        const auto last_tenth = (until.when() - clock::now()) / 10;
-        const deadline last_start = until.when() - (std::min)(last_tenth, longest_ending);
-        to_->finish_by(last_start);
-        drain(last_start);
-
-        lock.lock();
-        const std::size_t abandoned = queue_.drop_waiting();
-        const std::uint64_t refused = std::exchange(refused_, 0);
-        const bool idle =
-            progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
-                                 [this] { return queue_.stats().pending == 0; });
-        lock.unlock();
-
-        end_threads(idle);
-        if (idle) to_->flush(until);
-        to_->close();
-        drops_.add(refused, no_room);
-        drops_.add(abandoned, "still queued at close");
-        drops_.tell_now();
-        until_closed_.reset();
-    }
-
-private:
-    using clock = deadline::clock;
-    static constexpr clock::duration shortest_ending = std::chrono::milliseconds{20};
-    static constexpr clock::duration longest_ending = std::chrono::milliseconds{200};
-    static constexpr const char* no_room = "the queue is full";
-
-    /// Counts as one running task until it has run, or the executor has thrown it away.
-    struct task {
-        explicit task(std::shared_ptr<delivery_service> of) noexcept : service(std::move(of)) {}
-        task(const task&) = delete;
-        task& operator=(const task&) = delete;
-        ~task() { end(false); }
-
-        void end(bool deliver) noexcept {
-            if (const auto owner = std::move(service); owner && !owner->is_inherited())
-                owner->end_task(deliver);
-        }
-
-        std::shared_ptr<delivery_service> service;
-    };
-
-    bool enqueue(std::optional<any_report>& report, courier deliver, std::size_t bytes) noexcept {
-        std::unique_lock lock{mutex_};
-        const auto push = [&] { queue_.push(std::move(*report), deliver, bytes); };
-        if (closed_ || !report || !queue_.has_room_for(bytes) ||
-            !try_to(push, [](const char*) {})) {
-            queue_.count_refusal();
-            ++refused_;
-            if (options_.executor) add_task(lock);
-            return false;
-        }
-        if (options_.executor) {
-            add_task(lock);
-        } else {
-            lock.unlock();
-            has_work_.notify_one();
-        }
-        return true;
-    }
-
-    /// Waits for the reports accepted so far; later ones do not prolong it.
-    bool drain(deadline until) noexcept {
-        std::unique_lock lock{mutex_};
-        const std::uint64_t so_far = queue_.stats().accepted;
-        if (options_.executor) add_task(lock);
-        progress_.wait_until(lock, until.when(),
-                             [&] { return !queue_.has_any_of_first(so_far) || workers_ == 0; });
-        return !queue_.has_any_of_first(so_far);
-    }
-
-    void deliver_waiting(std::unique_lock<std::mutex>& lock) noexcept {
-        while (queue_.has_waiting()) {
-            report_queue::entry next = queue_.take();
-            const std::uint64_t refused = std::exchange(refused_, 0);
-            lock.unlock();
-            drops_.add(refused, no_room);
-            drops_.tell_if_due();
-            const delivery_outcome outcome = next.deliver(*to_, any_report{std::move(next.report)});
-            lock.lock();
-            queue_.settle(next.number, next.bytes, outcome);
-            progress_.notify_all();
-        }
-    }
-
-    void start_threads() noexcept {
-        if (options_.executor) return;
-        [[maybe_unused]] const signal_shield shield;
-        const std::lock_guard lock{mutex_};
-        guarded(name_, [this] {
-            for (; workers_ < options_.workers; ++workers_)
-                threads_.emplace_back([self = shared_from_this()] { self->run_thread(); });
-        });
-    }
-
-    void run_thread() noexcept {
-        std::unique_lock lock{mutex_};
-        for (deliver_waiting(lock); !closed_; deliver_waiting(lock)) has_work_.wait(lock);
-    }
-
-    void end_threads(bool all_are_idle) noexcept {
-        for (std::thread& thread : threads_) {
-            if (all_are_idle && thread.get_id() != std::this_thread::get_id())
-                thread.join();
-            else
-                thread.detach();
-        }
-    }
-
-    /// Lets go of the lock meanwhile, since an executor may run the task at once.
-    void add_task(std::unique_lock<std::mutex>& lock) noexcept {
-        if (workers_ == options_.workers || !queue_.has_waiting()) return;
-        std::shared_ptr<task> one;
-        if (!try_to([&] { one = std::make_shared<task>(shared_from_this()); }, [](const char*) {}))
-            return;
-        ++workers_;
-        lock.unlock();
-        guarded("executor", [&] { options_.executor([one] { one->end(true); }); });
-        one.reset();
-        lock.lock();
-    }
-
-    void end_task(bool deliver) noexcept {
-        std::unique_lock lock{mutex_};
-        if (deliver) deliver_waiting(lock);
-        --workers_;
-        progress_.notify_all();
-    }
-
-    void warn_of_fork() noexcept {
-        if (dropped_in_child_.load(std::memory_order_relaxed) > 0 && !warned_.exchange(true))
-            raise_error(name_, "reports were dropped: a forked child needs a reporter of its own");
-    }
-
-    const char* name_;
-    const delivery_options options_;
-    const std::unique_ptr<destination> to_;
-    warning_summary drops_{name_, "dropped"};
-    std::vector<std::thread> threads_;
-    /// A child never resets this, and so never destroys its parent's threads and connections.
-    std::shared_ptr<delivery_service> until_closed_;
-
-    process_mark process_;
-    std::atomic<std::uint64_t> dropped_in_child_{0};
-    std::atomic<bool> warned_{false};
-
-    mutable std::mutex mutex_; // guards all below, and is never held over a call out
-    std::condition_variable has_work_;
-    std::condition_variable progress_;
-    report_queue queue_;
-    std::size_t workers_ = 0;   // threads, or tasks with the executor
-    std::uint64_t refused_ = 0; // not yet in `drops_`
-    bool closed_ = false;
-};
-
-} // namespace icemetrics::detail
-
-// ---- delivery/delivery_owner.hpp ----------------------------------------------------------------
-
-#include <memory>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// What every reporter that delivers in the background offers. Thread-safe, and move-only; one
-/// that was moved from wants no report.
-class delivery_owner {
-public:
-    /// Waits for the reports accepted before the call. True if none of them is still pending.
-    bool flush(deadline until) const noexcept { return !service_ || service_->flush(until); }
-
-    /// Delivers what is pending until the deadline, and drops the rest and all later reports.
-    /// A delivery that is stuck by then is left to end by itself. Only the first call counts.
-    void close(deadline until) const noexcept {
-        if (service_) service_->close(until);
-    }
-
-    /// The same within `close_timeout`, as the destructor does.
-    void close() const noexcept {
-        if (service_) close(service_->closing_deadline());
-    }
-
-    [[nodiscard]] delivery_stats stats() const noexcept {
-        return service_ ? service_->stats() : delivery_stats{};
-    }
-
-protected:
-    delivery_owner() noexcept = default;
-    explicit delivery_owner(std::shared_ptr<delivery_service> started) noexcept
-        : service_(std::move(started)) {}
-
-    delivery_owner(delivery_owner&&) noexcept = default;
-
-    delivery_owner& operator=(delivery_owner&& other) noexcept {
-        const delivery_owner replaced{std::exchange(service_, std::move(other.service_))};
-        return *this;
-    }
-
-    ~delivery_owner() { close(); }
-
-    /// Null if there is nothing to deliver to.
-    [[nodiscard]] delivery_service* service() const noexcept { return service_.get(); }
-
-private:
-    std::shared_ptr<delivery_service> service_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- catalog/catalog_reporter.hpp ---------------------------------------------------------------
-
-#include <concepts>
-#include <memory>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// What the REST reporters have in common. They take scan and commit reports only: a catalog
-/// knows no other kind. One that is off wants none, and has no thread.
-class catalog_reporter : public delivery_owner {
-public:
-    /// Never waits for the catalog, and does no I/O. False if the report was dropped.
-    bool report(const scan_report& scan) const noexcept { return offer(scan); }
-    bool report(const commit_report& commit) const noexcept { return offer(commit); }
-
-    template <class Report>
-    [[nodiscard]] bool wants() const noexcept {
-        return (std::same_as<Report, scan_report> || std::same_as<Report, commit_report>) &&
-               enabled();
-    }
-
-    /// False if it is off, or the catalog has said that it takes no reports.
-    [[nodiscard]] bool enabled() const noexcept {
-        return service() && static_cast<catalog_destination&>(service()->to()).takes_reports();
-    }
-
-protected:
-    using started = std::shared_ptr<delivery_service>;
-
-    catalog_reporter() noexcept = default;
-    explicit catalog_reporter(started delivery) noexcept : delivery_owner(std::move(delivery)) {}
-
-    /// Null unless the properties switch reporting on. `make` reads its own properties, and
-    /// returns the destination.
-    template <std::invocable<property_reader&, sending_rules> Make>
-    static result<started> start(const string_map& properties, delivery_options defaults,
-                                 Make make) {
-        property_reader given{properties};
-        const bool is_on = reporter_choice{given}.rest;
-        if (given.failure()) return *given.failure();
-        if (!is_on) return started{};
-
-        const result<string_map> resolved = with_environment(properties);
-        if (!resolved) return resolved.error();
-        property_reader in{*resolved};
-        std::unique_ptr<catalog_destination> to = make(in, sending_rules{in, std::move(defaults)});
-        if (in.failure()) return *in.failure();
-        delivery_options options = to->rules().delivery;
-        return delivery_service::start(catalog_destination::warns_as, std::move(to),
-                                       std::move(options));
-    }
-
-private:
-    template <class Report>
-    bool offer(const Report& report) const noexcept {
-        return !enabled() || service()->submit(report, &catalog_destination::deliver<Report>);
-    }
-};
-
-} // namespace icemetrics::detail
-
-// ---- catalog/basic_rest_reporter.hpp ------------------------------------------------------------
-
-#include <memory>
-#include <string>
-#include <utility>
-
-namespace icemetrics {
-
-/// Posts reports to a REST catalog in the background, through the host's own HTTP client and
-/// credentials. It asks for no configuration and no token: a host that talks to the catalog
-/// already has both. Its other members are in `detail::catalog_reporter`.
-template <http_transport Transport>
-class basic_rest_reporter : public detail::catalog_reporter {
-public:
-    /// One that is off.
-    basic_rest_reporter() noexcept = default;
-
-    /// Off, unless `rest-metrics-reporting-enabled` is true or `metrics-reporter-impl` names
-    /// `rest`. Give it the client's own value of those, and the `uri`, `prefix` and
-    /// `namespace-separator` that the host has after `/v1/config`. Does no I/O.
-    static result<basic_rest_reporter> from_properties(const string_map& properties,
-                                                       Transport transport,
-                                                       delivery_options defaults = {}) {
-        auto delivery =
-            start(properties, std::move(defaults),
-                  [&](detail::property_reader& in, detail::sending_rules rules) {
-                      return std::make_unique<target>(in, std::move(rules), std::move(transport));
-                  });
-        if (!delivery) return delivery.error();
-        return basic_rest_reporter{std::move(*delivery)};
-    }
-
-private:
-    explicit basic_rest_reporter(started delivery) noexcept
-        : catalog_reporter(std::move(delivery)) {}
-
-    class target final : public detail::catalog_destination {
-    public:
-        target(detail::property_reader& in, detail::sending_rules sending, Transport transport)
-            : catalog_destination(std::move(sending)), route_(in),
-              transport_(std::move(transport)) {}
-
-    private:
-        detail::attempt post(const table_identifier& table, const std::string& json) override {
-            return detail::judge_post(exchange(transport_, route_.metrics_request(table, json)));
-        }
-
-        const detail::catalog_route route_;
-        Transport transport_;
-    };
-};
-
-} // namespace icemetrics
-
-// ---- config/combine.hpp -------------------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_COMBINE_HPP
-#define ICEMETRICS_CONFIG_COMBINE_HPP
-
-#include <concepts>
-#include <utility>
-#include <vector>
-
-namespace icemetrics {
-namespace detail {
-
-/// A `chain` whose members are known only at run time.
-struct combined_reporter {
-    template <class Report>
-        requires std::constructible_from<any_report, const Report&>
-    bool report(const Report& report) noexcept {
-        bool all = true;
-        for (any_reporter& each : members) all = deliver(each, report) && all;
-        return all;
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() const noexcept {
-        for (const any_reporter& each : members)
-            if (each.wants<Report>()) return true;
-        return false;
-    }
-
-    bool flush(deadline until) noexcept {
-        bool all = true;
-        for (any_reporter& each : members) all = detail::flush(each, until) && all;
-        return all;
-    }
-
-    void close() noexcept {
-        for (any_reporter& each : members) detail::close(each);
-    }
-
-    std::vector<any_reporter> members;
-};
-
-} // namespace detail
-
-/// One reporter that gives each report to all of these, in order. One that fails does not stop
-/// the others. No-ops and null pointers are left out, so none gives the no-op and one gives itself.
-[[nodiscard]] inline any_reporter combine(std::vector<any_reporter> reporters) {
-    std::erase_if(reporters, [](const any_reporter& each) { return each.is_noop(); });
-    if (reporters.empty()) return {};
-    if (reporters.size() == 1) return std::move(reporters.front());
-    return detail::combined_reporter{std::move(reporters)};
-}
-
-template <std::convertible_to<any_reporter>... Reporters>
-[[nodiscard]] any_reporter combine(Reporters&&... reporters) {
-    std::vector<any_reporter> all;
-    (all.emplace_back(std::forward<Reporters>(reporters)), ...);
-    return combine(std::move(all));
-}
-
-} // namespace icemetrics
-
-#endif
-
-// ---- config/pattern_program.hpp -----------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_PATTERN_PROGRAM_HPP
-#define ICEMETRICS_CONFIG_PATTERN_PROGRAM_HPP
-
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// Some code points, as inclusive ranges.
-struct character_set {
-    std::vector<std::pair<char32_t, char32_t>> ranges{};
-    bool negated = false;
-
-    [[nodiscard]] bool contains(char32_t point) const noexcept {
-        for (const auto& [first, last] : ranges)
-            if (point >= first && point <= last) return !negated;
-        return negated;
-    }
-};
-
-/// One state of a regular expression's automaton. Distances are relative, so that a run of steps
-/// can be copied and joined to others as it is.
-struct pattern_step {
-    enum kind_type : std::uint8_t { consume, fork, jump, at_start, at_end };
-
-    kind_type kind = consume;
-    std::ptrdiff_t distance = 0; ///< Where a `jump` goes, and a `fork` besides the next step.
-    character_set characters{};  ///< What `consume` takes.
-};
-
-/// Running off its end is a match.
-using pattern_program = std::vector<pattern_step>;
-
-/// Whether the whole text matches. All alternatives advance together, so the time is at most the
-/// product of the two lengths, and nothing recurses.
-inline bool matches_whole(const pattern_program& program, std::string_view text) {
-    const std::size_t length = text.size();
-    std::vector<std::size_t> seen_at(program.size() + 1, SIZE_MAX); // by the bytes left
-    std::vector<std::size_t> open{0};
-    std::vector<std::size_t> next;
-    for (; !open.empty(); open.swap(next)) {
-        const utf8_character here = text.empty() ? utf8_character{} : first_character(text);
-        while (!open.empty()) {
-            const std::size_t at = open.back();
-            open.pop_back();
-            if (std::exchange(seen_at[at], text.size()) == text.size()) continue;
-            if (at == program.size()) {
-                if (text.empty()) return true;
-                continue;
-            }
-            const pattern_step& step = program[at];
-            const std::size_t target = at + static_cast<std::size_t>(step.distance);
-            switch (step.kind) {
-            case pattern_step::consume:
-                if (!text.empty() && step.characters.contains(here.code_point))
-                    next.push_back(at + 1);
-                break;
-            case pattern_step::fork: open.insert(open.end(), {at + 1, target}); break;
-            case pattern_step::jump: open.push_back(target); break;
-            case pattern_step::at_start:
-            case pattern_step::at_end:
-                if (text.size() == (step.kind == pattern_step::at_start ? length : 0))
-                    open.push_back(at + 1);
-            }
-        }
-        text.remove_prefix(here.length);
-    }
-    return false;
-}
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- config/pattern_compiler.hpp ----------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_PATTERN_COMPILER_HPP
-#define ICEMETRICS_CONFIG_PATTERN_COMPILER_HPP
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// Compiles the regular part of Java's expressions, and refuses the rest by name. `std::regex`
-/// cannot serve: it refuses by throwing, and recurses on each character of a name.
-class pattern_compiler {
-public:
-    static result<pattern_program> compile(std::string_view pattern) {
-        if (pattern.size() > max_steps) return error{{}, too_large};
-        pattern_compiler in{pattern};
-        pattern_program program = in.alternatives(0);
-        if (in.take(')')) in.refuse("this ) closes no group");
-        if (in.failure_) return *in.failure_;
-        return program;
-    }
-
-private:
-    static constexpr std::size_t max_steps = 16'384;
-    static constexpr std::size_t max_count = 255;
-    static constexpr int max_depth = 32;
-    static constexpr const char* too_large = "the pattern is too large";
-
-    explicit pattern_compiler(std::string_view pattern) : size_(pattern.size()), rest_(pattern) {}
-
-    pattern_program alternatives(int depth) {
-        pattern_program program;
-        std::vector<std::size_t> exits;
-        pattern_program branch = sequence(depth);
-        for (; take('|') || take_comma(); branch = sequence(depth)) {
-            program.push_back({pattern_step::fork, std::ssize(branch) + 2});
-            append(program, branch);
-            exits.push_back(program.size());
-            program.push_back({pattern_step::jump});
-        }
-        append(program, branch);
-        for (const std::size_t at : exits)
-            program[at].distance = static_cast<std::ptrdiff_t>(program.size() - at);
-        return program;
-    }
-
-    pattern_program sequence(int depth) {
-        pattern_program program;
-        while (!rest_.empty() && !next_is("|)") && (depth > 0 || !at_comma()))
-            append(program, repeated(atom(depth)));
-        return program;
-    }
-
-    /// Outside any group a comma, with the blanks around it, separates patterns.
-    [[nodiscard]] bool at_comma() const noexcept { return without_blanks(rest_).starts_with(','); }
-
-    bool take_comma() noexcept {
-        if (!at_comma()) return false;
-        rest_ = without_blanks(without_blanks(rest_).substr(1));
-        return true;
-    }
-
-    pattern_program atom(int depth) {
-        if (take('(')) return group(depth + 1);
-        if (take('^')) return {{pattern_step::at_start}};
-        if (take('$')) return {{pattern_step::at_end}};
-        if (take('.')) return {{.characters = {.negated = true}}};
-        if (take('[')) return {{.characters = bracket()}};
-        if (next_is("*+?{")) refuse("nothing to repeat (any text is .*)");
-        return {{.characters = character()}};
-    }
-
-    pattern_program group(int depth) {
-        if (depth > max_depth) refuse("groups are nested too deeply");
-        if (take('?') && !take(':')) refuse("flags and look-around are not supported");
-        pattern_program program = alternatives(depth);
-        if (!take(')')) refuse("a ( is not closed");
-        return program;
-    }
-
-    character_set bracket() {
-        character_set set{.negated = take('^')};
-        do {
-            if (rest_.empty()) refuse("a [ is not closed");
-            if (next_is("[") || rest_.starts_with("&&")) refuse("nested classes are not supported");
-            character_set part = character();
-            if (part.negated) refuse("\\D, \\S and \\W are not supported inside [ ]");
-            if (is_single(part) && !rest_.starts_with("-]") && take('-')) {
-                const character_set last = character();
-                if (!is_single(last) || last.ranges[0].first < part.ranges[0].first)
-                    refuse("the range is out of order");
-                part.ranges[0].second = last.ranges[0].first;
-            }
-            set.ranges.insert(set.ranges.end(), part.ranges.begin(), part.ranges.end());
-        } while (!failure_ && !take(']'));
-        return set;
-    }
-
-    /// One character or escape; never empty.
-    character_set character() {
-        const bool escaped = take('\\');
-        if (rest_.empty()) refuse("the pattern ends too early");
-        const utf8_character next = rest_.empty() ? utf8_character{} : first_character(rest_);
-        rest_.remove_prefix(next.length);
-        const char32_t point = next.code_point;
-        const character_set word{{{'a', 'z'}, {'A', 'Z'}, {'0', '9'}, {'_', '_'}}};
-        if (!escaped || point == '_' || !word.contains(point)) return {{{point, point}}};
-        if (point == 'w' || point == 'W') return {word.ranges, point == 'W'};
-        if (point == 'd' || point == 'D') return {{{'0', '9'}}, point == 'D'};
-        if (point != 's' && point != 'S') refuse("this escape is not supported");
-        return {{{' ', ' '}, {'\t', '\r'}}, point == 'S'};
-    }
-
-    pattern_program repeated(pattern_program once) {
-        std::size_t least = 0;
-        std::optional<std::size_t> most;
-        if (take('+')) {
-            least = 1;
-        } else if (take('?')) {
-            most = 1;
-        } else if (take('{')) {
-            most = least = count();
-            if (take(',')) most = next_is("}") ? std::nullopt : std::optional{count()};
-            if (!take('}') || least > most.value_or(least)) refuse("expected {N}, {N,} or {N,M}");
-        } else if (!take('*')) {
-            return once;
-        }
-        take('?'); // reluctance makes no difference to whether the whole name matches
-
-        pattern_program program;
-        for (std::size_t i = 0; i < most.value_or(least + 1) && !failure_; ++i) {
-            if (i >= least) program.push_back({pattern_step::fork, std::ssize(once) + 1 + !most});
-            append(program, once);
-        }
-        if (!most) program.push_back({pattern_step::jump, -std::ssize(once) - 1});
-        return program;
-    }
-
-    std::size_t count() {
-        std::size_t value = 0;
-        constexpr std::string_view digits = "0123456789";
-        if (!next_is(digits)) refuse("expected {N}, {N,} or {N,M}");
-        for (; next_is(digits) && value <= max_count; rest_.remove_prefix(1))
-            value = value * 10 + digits.find(rest_.front());
-        if (value > max_count) refuse("a count is above 255");
-        return value;
-    }
-
-    static bool is_single(const character_set& set) noexcept {
-        return set.ranges.size() == 1 && set.ranges[0].first == set.ranges[0].second;
-    }
-
-    void append(pattern_program& program, const pattern_program& more) {
-        if (program.size() + more.size() > max_steps) return refuse(too_large);
-        program.insert(program.end(), more.begin(), more.end());
-    }
-
-    [[nodiscard]] bool next_is(std::string_view any_of) const noexcept {
-        return !rest_.empty() && any_of.find(rest_.front()) != std::string_view::npos;
-    }
-
-    bool take(char expected) noexcept {
-        if (!rest_.starts_with(expected)) return false;
-        rest_.remove_prefix(1);
-        return true;
-    }
-
-    /// Keeps the first cause, and discards the rest of the pattern so that every loop ends.
-    void refuse(const char* cause) {
-        if (!failure_)
-            failure_ = error{{}, cause + (" at offset " + std::to_string(size_ - rest_.size()))};
-        rest_ = {};
-    }
-
-    std::size_t size_;
-    std::string_view rest_;
-    std::optional<error> failure_;
-};
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- config/filtering_reporter.hpp --------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_FILTERING_REPORTER_HPP
-#define ICEMETRICS_CONFIG_FILTERING_REPORTER_HPP
-
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics {
-
-/// Which tables are reported, by regular expressions over the whole of a report's `table_name`.
-/// The default admits all.
-class table_filter {
-public:
-    /// Each is a comma-separated list; an empty one is absent. An error says what is wrong with a
-    /// pattern, and where.
-    static result<table_filter> from_patterns(std::string_view include,
-                                              std::string_view exclude = {}) {
-        return from_properties({{include_key, include}, {exclude_key, exclude}});
-    }
-
-    /// From `metrics-reporter.table-name.include` and `metrics-reporter.table-name.exclude`.
-    static result<table_filter> from_properties(const string_map& properties) {
-        detail::property_reader in{properties};
-        table_filter tables;
-        tables.include_ = pattern(in, include_key);
-        tables.exclude_ = pattern(in, exclude_key);
-        if (in.failure()) return *in.failure();
-        return tables;
-    }
-
-    /// Exclusion wins.
-    [[nodiscard]] bool admits(std::string_view table_name) const {
-        return (!include_ || detail::matches_whole(*include_, table_name)) &&
-               (!exclude_ || !detail::matches_whole(*exclude_, table_name));
-    }
-
-    [[nodiscard]] bool admits_all() const noexcept { return !include_ && !exclude_; }
-
-private:
-    static constexpr std::string_view include_key = "metrics-reporter.table-name.include";
-    static constexpr std::string_view exclude_key = "metrics-reporter.table-name.exclude";
-
-    static std::optional<detail::pattern_program> pattern(detail::property_reader& in,
-                                                          std::string_view key) {
-        if (in.text(key).empty()) return std::nullopt;
-        auto program = detail::pattern_compiler::compile(in.text(key));
-        if (program) return std::move(*program);
-        in.refuse(key, program.error().cause + " in " + detail::in_quotes(in.text(key)));
-        return std::nullopt;
-    }
-
-    std::optional<detail::pattern_program> include_;
-    std::optional<detail::pattern_program> exclude_;
-};
-
-/// Passes on the reports of the tables that a `table_filter` admits. A report of the engine's own
-/// type is about no table that the library knows of, and always passes.
-template <reporter R>
-class filtering_reporter {
-public:
-    filtering_reporter(R to, table_filter tables)
-        : to_(std::move(to)), tables_(std::move(tables)) {}
-
-    template <class Report>
-        requires detail::receives<R, Report>
-    bool report(const Report& report) {
-        const std::string* name = table_of(report);
-        return (name && !tables_.admits(*name)) || detail::deliver(to_, report);
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() noexcept {
-        return detail::wants<Report>(to_);
-    }
-
-    bool flush(deadline until) noexcept { return detail::flush(to_, until); }
-    void close() noexcept { detail::close(to_); }
-
-    [[nodiscard]] R& inner() noexcept { return to_; }
-
-private:
-    template <class Report>
-    static const std::string* table_of([[maybe_unused]] const Report& report) noexcept {
-        if constexpr (builtin_report<Report>) return &report.table_name;
-        return nullptr;
-    }
-
-    static const std::string* table_of(const any_report& report) noexcept {
-        if (const auto* scan = report.get<scan_report>()) return table_of(*scan);
-        if (const auto* commit = report.get<commit_report>()) return table_of(*commit);
-        if (const auto* failure = report.get<failure_report>()) return table_of(*failure);
-        return nullptr;
-    }
-
-    R to_;
-    table_filter tables_;
-};
-
-namespace detail {
-
-template <class R>
-inline constexpr bool is_made_of_reporters<filtering_reporter<R>> = true;
-
-} // namespace detail
-} // namespace icemetrics
-
-#endif
-
-// ---- config/reporter_registry.hpp ---------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_REPORTER_REGISTRY_HPP
-#define ICEMETRICS_CONFIG_REPORTER_REGISTRY_HPP
-
-#include <concepts>
-#include <cstdio>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-#include <vector>
-
-namespace icemetrics {
-
-class logging_reporter;
-
-/// The reporters that an operator can name in `metrics-reporter-impl`. `nop` and `logging` are
-/// built in; all others are added by a call. Thread-safe. Copies share their factories.
-class reporter_registry {
-public:
-    /// `logging` writes to standard error. A template, so that only its callers need fmt.
-    template <std::same_as<logging_reporter> Logging = logging_reporter>
-    reporter_registry()
-        : reporter_registry(Logging{
-              [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }}) {}
-
-    /// `logging` is a copy of this reporter: usually a `logging_reporter` with the host's sink.
-    template <class Logging>
-        requires(!std::same_as<Logging, reporter_registry> && reporter<Logging> &&
-                 std::copy_constructible<Logging>)
-    explicit reporter_registry(const Logging& logging) {
-        insert(detail::noop_name, [](const string_map&) { return any_reporter{}; });
-        insert(detail::logging_name,
-               [logging](const string_map&) { return any_reporter{logging}; });
-    }
-
-    // Moving copies too, so that there is no empty state.
-    reporter_registry(const reporter_registry&) noexcept = default;
-    reporter_registry& operator=(const reporter_registry&) noexcept = default;
-    ~reporter_registry() = default;
-
-    /// The factory returns a reporter, or a `result` of one. It is called with no lock held, and
-    /// may be called concurrently. An error if the name is empty, taken, or could not be listed.
-    template <std::invocable<const string_map&> Factory>
-    result<void> add(std::string_view name, Factory make) {
-        if (name.empty()) return error{{}, "a reporter's name must not be empty"};
-        if (name.find(',') != std::string_view::npos || detail::without_blanks(name) != name)
-            return refusal(name, "must have no comma, and no blank at either end");
-        if constexpr (std::is_pointer_v<Factory> || requires { make.operator bool(); })
-            if (!make) return refusal(name, "needs a factory");
-        auto erased = [make = std::move(make)](const string_map& properties) mutable {
-            return as_any(make(properties));
-        };
-        if (!insert(detail::registered_name(name), std::move(erased)))
-            return refusal(name, "is already registered");
-        return {};
-    }
-
-    /// Reporters already built live on. An error for a built-in or unknown name.
-    result<void> remove(std::string_view name) {
-        const std::string_view own = detail::registered_name(name);
-        if (own == detail::noop_name || own == detail::logging_name)
-            return refusal(name, "is built in");
-        const shared_factory last = find(own); // so that it is destroyed with no lock held
-        const std::lock_guard lock{state_->mutex};
-        if (state_->factories.erase(std::string{own}) == 0)
-            return refusal(name, "is not registered");
-        return {};
-    }
-
-    /// In alphabetical order.
-    [[nodiscard]] std::vector<std::string> names() const {
-        const std::lock_guard lock{state_->mutex};
-        std::vector<std::string> all;
-        all.reserve(state_->factories.size());
-        for (const auto& entry : state_->factories) all.push_back(entry.first);
-        return all;
-    }
-
-    /// The reporters listed in `metrics-reporter-impl`, then `rest` if it is switched on, behind
-    /// the properties' `table_filter`. With none of them, the no-op.
-    result<any_reporter> build(const string_map& properties) const {
-        detail::property_reader in{properties};
-        detail::reporter_choice chosen{in};
-        if (in.failure()) return *in.failure();
-        result<table_filter> tables = table_filter::from_properties(properties);
-        if (!tables) return tables.error();
-        if (chosen.rest) chosen.names.emplace_back(detail::rest_name);
-
-        // Nothing is started until every name is known to be good.
-        std::vector<shared_factory> factories;
-        for (const std::string& name : chosen.names)
-            if (!factories.emplace_back(find(name))) return unknown(name);
-
-        std::vector<any_reporter> built;
-        for (const shared_factory& make : factories) {
-            result<any_reporter> one = call(*make, chosen.names[built.size()], properties);
-            if (!one) return one;
-            built.push_back(std::move(*one));
-        }
-        any_reporter all = combine(std::move(built));
-        if (all.is_noop() || tables->admits_all()) return all;
-        return any_reporter{filtering_reporter{std::move(all), std::move(*tables)}};
-    }
-
-private:
-    using factory = std::function<result<any_reporter>(const string_map&)>;
-    using shared_factory = std::shared_ptr<const factory>;
-
-    struct state {
-        std::mutex mutex;
-        std::map<std::string, shared_factory, std::less<>> factories;
-    };
-
-    template <std::convertible_to<any_reporter> R>
-    static result<any_reporter> as_any(R&& made) {
-        return any_reporter{std::forward<R>(made)};
-    }
-
-    template <std::convertible_to<any_reporter> R>
-    static result<any_reporter> as_any(result<R>&& made) {
-        if (!made) return made.error();
-        return any_reporter{std::move(*made)};
-    }
-
-    static result<any_reporter> call(const factory& make, std::string_view name,
-                                     const string_map& properties) {
-        result<any_reporter> made{any_reporter{}};
-        detail::try_to([&] { made = make(properties); },
-                       [&](const char* cause) { made = refusal(name, printable(cause)); });
-        return made;
-    }
-
-    static error refusal(std::string_view name, std::string cause) {
-        return {"reporter " + detail::in_quotes(name), std::move(cause)};
-    }
-
-    [[nodiscard]] error unknown(std::string_view name) const {
-        if (name == detail::rest_name)
-            return refusal(name, "is asked for, but this program has not registered it");
-        std::string cause = "unknown reporter " + detail::in_quotes(name);
-        const char* before = "; the known ones are ";
-        for (const std::string& known : names())
-            cause.append(std::exchange(before, ", ")) += printable(known);
-        return {std::string{detail::reporter_key}, std::move(cause)};
-    }
-
-    bool insert(std::string_view name, factory make) {
-        const shared_factory shared = std::make_shared<factory>(std::move(make));
-        const std::lock_guard lock{state_->mutex};
-        return state_->factories.try_emplace(std::string{name}, shared).second;
-    }
-
-    [[nodiscard]] shared_factory find(std::string_view name) const {
-        const std::lock_guard lock{state_->mutex};
-        const auto found = state_->factories.find(name);
-        return found == state_->factories.end() ? nullptr : found->second;
-    }
-
-    std::shared_ptr<state> state_ = std::make_shared<state>();
-};
-
-} // namespace icemetrics
-
-#endif
-
-// ---- config/cached_reporter.hpp -----------------------------------------------------------------
-
-#include <atomic>
-#include <concepts>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <utility>
-
-namespace icemetrics {
-
-/// A catalog's reporter: built from its properties on first use, closed once, and the no-op from
-/// then on. If it cannot be built it is the no-op too, and the error handler hears why, once.
-///
-/// Thread-safe. Copies share the reporter. A factory must not use the reporter that it is building.
-class cached_reporter {
-public:
-    cached_reporter(const reporter_registry& registry, string_map properties)
-        : state_(std::make_shared<state>(registry, std::move(properties))) {}
-
-    // Moving copies too, so that there is no empty state.
-    cached_reporter(const cached_reporter&) noexcept = default;
-    cached_reporter& operator=(const cached_reporter&) noexcept = default;
-    ~cached_reporter() = default;
-
-    /// The catalog's reporter, or what is wrong with its properties.
-    result<any_reporter> get() const { return for_table({}); }
-
-    /// The reporter for `table::with_reporter`. It is the catalog's, unless the table sets
-    /// `metrics-reporter-impl`; then it is built from the table's properties over the catalog's.
-    ///
-    /// A table's properties come from the server and from whoever may alter the table. So they
-    /// can switch the catalog's REST reporter off, but neither switch it on nor configure it.
-    result<any_reporter> for_table(const string_map& table_properties) const {
-        const state& catalog = built();
-        if (catalog.closed) return any_reporter{};
-        if (catalog.failure) return *catalog.failure;
-
-        detail::property_reader table{table_properties};
-        const bool keeps_rest = detail::rest_switch(table).value_or(true);
-        if (table.failure()) return *table.failure();
-        const result<any_reporter> own =
-            table.text(detail::reporter_key).empty()
-                ? catalog.in_process
-                : catalog.build_in_process(detail::overlaid(catalog.properties, table_properties));
-        if (!own) return own.error();
-        return combine(*own, keeps_rest ? catalog.rest : any_reporter{});
-    }
-
-    template <class Report>
-        requires std::constructible_from<any_report, const Report&>
-    bool report(const Report& report) const noexcept {
-        return detail::deliver(built().both, report);
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() const noexcept {
-        return built().both.wants<Report>();
-    }
-
-    /// Builds nothing.
-    bool flush(deadline until) const noexcept {
-        return !state_->settled.load(std::memory_order_acquire) || state_->both.flush(until);
-    }
-
-    /// Closes what the catalog built, also for the tables that hold it. Builds nothing.
-    void close() const noexcept {
-        state_->closed = true;
-        const state& catalog = built();
-        catalog.in_process.close();
-        catalog.rest.close();
-    }
-
-    /// How many copies share the reporter.
-    [[nodiscard]] long use_count() const noexcept { return state_.use_count(); }
-
-private:
-    struct state {
-        state(const reporter_registry& from, string_map with)
-            : registry(from), properties(std::move(with)) {}
-
-        [[nodiscard]] result<any_reporter> build_in_process(string_map from) const {
-            from.set(detail::rest_switch_key, "false");
-            return registry.build(from);
-        }
-
-        void build() {
-            detail::property_reader in{properties};
-            const bool wants_rest = detail::reporter_choice{in}.rest;
-            const auto first = in.failure() ? *in.failure() : build_in_process(properties);
-            const auto second = first && wants_rest
-                                    ? registry.build(detail::overlaid(
-                                          properties, {{detail::reporter_key, detail::rest_name}}))
-                                    : any_reporter{};
-            if (!first || !second) {
-                failure = first ? second.error() : first.error();
-                return;
-            }
-            in_process = *first;
-            rest = *second;
-            both = combine(in_process, rest);
-        }
-
-        const reporter_registry registry;
-        const string_map properties;
-        std::mutex mutex;
-        std::atomic<bool> closed{false};
-        std::atomic<bool> settled{false}; // once it is set, the members below never change
-        std::optional<error> failure;
-        any_reporter in_process;
-        any_reporter rest;
-        any_reporter both;
-    };
-
-    state& built() const noexcept {
-        if (!state_->settled.load(std::memory_order_acquire)) settle(*state_);
-        return *state_;
-    }
-
-    static void settle(state& catalog) noexcept {
-        {
-            const std::lock_guard lock{catalog.mutex};
-            if (catalog.settled.load(std::memory_order_relaxed)) return;
-            if (!catalog.closed) detail::guarded("cached_reporter", [&] { catalog.build(); });
-            catalog.settled.store(true, std::memory_order_release);
-        }
-        if (catalog.failure) detail::raise_error(catalog.failure->where, catalog.failure->cause);
-    }
-
-    std::shared_ptr<state> state_;
-};
-static_assert(reporter<cached_reporter>);
-
-} // namespace icemetrics
-
-// ---- delivery/background_reporter.hpp -----------------------------------------------------------
-
-#include <concepts>
-#include <memory>
-#include <utility>
-
-namespace icemetrics {
-
-/// Takes a slow reporter off the engine's threads: `report` copies into a bounded queue, and
-/// workers call `R`. `flush`, `close` and `stats` are in `detail::delivery_owner`.
-///
-/// It may be a static object. In a forked child it drops what it is given, and leaves the
-/// parent's reports to the parent. What `R` borrows must outlive a call that overruns `close`.
-template <reporter R>
-class background_reporter : public detail::delivery_owner {
-public:
-    background_reporter()
-        requires std::default_initializable<R>
-        : background_reporter(delivery_options{}, std::in_place) {}
-
-    explicit background_reporter(const R& to, delivery_options options = {})
-        requires std::copy_constructible<R>
-        : background_reporter(std::move(options), std::in_place, to) {}
-
-    explicit background_reporter(R&& to, delivery_options options = {})
-        : background_reporter(std::move(options), std::in_place, std::move(to)) {}
-
-    /// Builds the reporter in place from `args`, so that it need not move.
-    template <class... Args>
-        requires std::constructible_from<R, Args...>
-    background_reporter(delivery_options options, std::in_place_t, Args&&... args)
-        : delivery_owner(detail::delivery_service::start(
-              "background reporter", std::make_unique<target>(std::forward<Args>(args)...),
-              std::move(options))) {}
-
-    /// Never waits for a delivery, and does no I/O. False if the report was dropped.
-    template <class Report>
-        requires(detail::receives<R, Report> && std::constructible_from<any_report, const Report&>)
-    bool report(const Report& report) const noexcept {
-        if constexpr (std::same_as<Report, any_report>) {
-            if (const auto* scan = report.template get<scan_report>()) return offer(*scan);
-            if (const auto* commit = report.template get<commit_report>()) return offer(*commit);
-            if (const auto* failed = report.template get<failure_report>()) return offer(*failed);
-            if (!detail::accepts<R, any_report>) return true;
-        }
-        return offer(report);
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() const noexcept {
-        return service() && (service()->is_inherited() ? detail::receives<R, Report>
-                                                       : detail::wants<Report>(inner()));
-    }
-
-    /// The workers may be using it.
-    [[nodiscard]] R& inner() const noexcept {
-        return static_cast<target&>(service()->to()).held.get();
-    }
-
-private:
-    struct target final : detail::destination {
-        template <class... Args>
-        explicit target(Args&&... args) : held(std::in_place, std::forward<Args>(args)...) {}
-
-        bool flush(deadline until) noexcept override { return held.flush(until); }
-        void close() noexcept override { held.close(); }
-
-        detail::closing_reporter<R> held;
-    };
-
-    template <class Report>
-    bool offer(const Report& report) const noexcept {
-        return !wants<Report>() || service()->submit(report, &deliver<Report>);
-    }
-
-    template <class Report>
-    static detail::delivery_outcome deliver(detail::destination& to,
-                                            const any_report& report) noexcept {
-        auto& held = static_cast<target&>(to).held;
-        bool taken = false;
-        if constexpr (std::same_as<Report, any_report>)
-            taken = held.report(report);
-        else
-            taken = held.report(*report.get<Report>());
-        return taken ? detail::delivery_outcome::delivered : detail::delivery_outcome::failed;
-    }
-};
-
-namespace detail {
-
-template <class R>
-inline constexpr bool is_made_of_reporters<background_reporter<R>> = true;
-
-} // namespace detail
-} // namespace icemetrics
-
-// ---- explain/scan_cost.hpp ----------------------------------------------------------------------
-
-#include <cstdint>
-#include <optional>
-
-namespace icemetrics {
-namespace detail {
-
-/// A metric that can be reasoned from: reported, and not negative.
-template <metric_enum Metric>
-std::optional<std::int64_t> amount(const metric_map<Metric>& metrics, Metric metric) noexcept {
-    const auto value = metrics[metric];
-    return value && *value >= 0 ? value : std::nullopt;
-}
-
-inline std::optional<double> ratio(std::optional<std::int64_t> part,
-                                   std::optional<std::int64_t> whole) noexcept {
-    if (!part || !whole || *whole == 0) return std::nullopt;
-    return static_cast<double>(*part) / static_cast<double>(*whole);
-}
-
-/// Of amounts, which are not negative.
-constexpr std::int64_t saturating_add(std::int64_t a, std::int64_t b) noexcept {
-    return a > INT64_MAX - b ? INT64_MAX : a + b;
-}
-
-} // namespace detail
-
-/// What one stage of planning kept and skipped. Over several scans, add these up and divide once.
-struct pruning {
-    std::int64_t kept = 0;
-    std::int64_t skipped = 0;
-
-    [[nodiscard]] std::int64_t total() const noexcept {
-        return detail::saturating_add(kept, skipped);
-    }
-
-    /// The share that was skipped, from 0 to 1. Empty, not 0, with nothing to prune.
-    [[nodiscard]] std::optional<double> efficiency() const noexcept {
-        return detail::ratio(skipped, total());
-    }
-
-    pruning& operator+=(const pruning& more) noexcept {
-        kept = detail::saturating_add(kept, more.kept);
-        skipped = detail::saturating_add(skipped, more.skipped);
-        return *this;
-    }
-
-    friend bool operator==(const pruning&, const pruning&) = default;
-};
-
-/// Figures derived from a scan's metrics. One that the report cannot show is empty, or all zero.
-struct scan_cost {
-    /// Iceberg also skips manifests without live files, so even an unfiltered scan may skip some.
-    pruning data_manifests{};
-    pruning delete_manifests{};
-    /// Within the scanned manifests only: the files of a skipped manifest are counted nowhere.
-    pruning data_files{};
-    /// In bytes. Too low for a changelog scan, where a removal is a file without bytes.
-    std::optional<double> mean_file_size{};
-    /// How many delete files a reader applies to the average data file.
-    std::optional<double> delete_files_per_data_file{};
-};
-
-[[nodiscard]] inline scan_cost cost_of(const metric_map<scan_metric>& metrics) noexcept {
-    using enum scan_metric;
-    const auto amount = [&](scan_metric metric) { return detail::amount(metrics, metric); };
-    // Any two of the three give the third.
-    const auto stage = [](auto kept, auto skipped, std::optional<std::int64_t> total) -> pruning {
-        if (kept && skipped) return {*kept, *skipped};
-        if (total && kept && *kept <= *total) return {*kept, *total - *kept};
-        if (total && skipped && *skipped <= *total) return {*total - *skipped, *skipped};
-        return {};
-    };
-    const auto files = amount(result_data_files);
-    return {stage(amount(scanned_data_manifests), amount(skipped_data_manifests),
-                  amount(total_data_manifests)),
-            stage(amount(scanned_delete_manifests), amount(skipped_delete_manifests),
-                  amount(total_delete_manifests)),
-            stage(files, amount(skipped_data_files), std::nullopt),
-            detail::ratio(amount(total_file_size_in_bytes), files),
-            detail::ratio(amount(result_delete_files), files)};
-}
-
-} // namespace icemetrics
-
-// ---- text/quantities.hpp ------------------------------------------------------------------------
+// ---- explain/detail/quantities.hpp --------------------------------------------------------------
 
 #include <fmt/format.h>
 
@@ -2497,6 +109,255 @@ inline std::string bar(double share) {
 }
 
 } // namespace icemetrics::detail
+
+// ---- report/filter/detail/sql_words.hpp ---------------------------------------------------------
+
+#ifndef ICEMETRICS_REPORT_FILTER_DETAIL_SQL_WORDS_HPP
+#define ICEMETRICS_REPORT_FILTER_DETAIL_SQL_WORDS_HPP
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Operators, names and terms as a filter's text spells them.
+namespace icemetrics::detail {
+
+/// Of a constant, a predicate or a connective.
+constexpr std::string_view sql_operator(filter_op op) noexcept {
+    constexpr std::array<std::string_view, 19> words{"true",          "false",
+                                                     " IS NULL",      " IS NOT NULL",
+                                                     " IS NAN",       " IS NOT NAN",
+                                                     " < ",           " <= ",
+                                                     " > ",           " >= ",
+                                                     " = ",           " != ",
+                                                     " STARTS WITH ", " NOT STARTS WITH ",
+                                                     " IN ",          " NOT IN ",
+                                                     "NOT ",          " AND ",
+                                                     " OR "};
+    return words[static_cast<std::size_t>(op)];
+}
+
+/// Between two `quote`s, which are doubled within.
+inline std::string sql_quoted(std::string_view text, char quote) {
+    std::string quoted(1, quote);
+    for (const char c : printable(text)) quoted.append(c == quote ? 2 : 1, c);
+    return quoted += quote;
+}
+
+/// Quoted only where it could be taken for something else.
+inline std::string sql_name(std::string_view name) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    const auto is_ordinary = [&](char c) {
+        return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
+               c == '.' || (c & 0x80) != 0;
+    };
+    const bool bare =
+        !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_ordinary);
+    return bare ? printable(name) : sql_quoted(name, '"');
+}
+
+/// `ts`, `day(ts)`, `bucket(16, id)`, and `#4` for a field id.
+inline std::string sql_term(const term& subject) {
+    const auto id = subject.field_id();
+    std::string column = id ? '#' + std::to_string(*id) : sql_name(subject.column());
+    if (subject.transform().empty()) return column;
+
+    std::string call = printable(subject.transform());
+    const std::size_t bracket = call.find('[');
+    if (bracket == std::string::npos || !call.ends_with(']')) return call + '(' + column + ')';
+    call[bracket] = '(';
+    call.pop_back();
+    return call + ", " + column + ')';
+}
+
+} // namespace icemetrics::detail
+
+#endif
+
+// ---- explain/filter_text.hpp --------------------------------------------------------------------
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace icemetrics {
+namespace detail {
+
+inline std::string sql_literal(const literal& value) {
+    switch (value.kind()) {
+    case literal_kind::boolean: return value.as_boolean() ? "true" : "false";
+    case literal_kind::integer: return std::to_string(value.as_integer());
+    case literal_kind::string: return sql_quoted(value.as_string(), '\'');
+    case literal_kind::floating: break;
+    }
+    const std::string number = fmt::format("{}", value.as_floating());
+    return number.find_first_of(".en") == std::string::npos ? number + ".0" : number;
+}
+
+/// `a, b, c, ... 97 more`
+template <class Items, class Spell>
+std::string listed(const Items& items, std::size_t most, Spell spell) {
+    std::string text;
+    std::size_t shown = 0;
+    for (const auto& item : items) {
+        if (shown > 0) text += ", ";
+        if (shown == most)
+            return text + "... " + grouped(static_cast<std::int64_t>(items.size() - most)) +
+                   " more";
+        text += spell(item);
+        ++shown;
+    }
+    return text;
+}
+
+inline void append_sql_leaf(std::string& out, const filter& leaf, std::size_t most_values) {
+    if (leaf.op() == filter_op::trusted_json) {
+        out += printable_json(std::string{leaf.json()});
+    } else if (leaf.op() == filter_op::general) {
+        filter_outline::expand(
+            general_filter::outline(leaf)->text, [&](std::string_view words) { out += words; },
+            [&](std::size_t at) { out += sql_literal(leaf.values()[at]); });
+    } else {
+        if (is_predicate(leaf.op())) out += sql_term(leaf.term());
+        out += sql_operator(leaf.op());
+        const std::string values = listed(leaf.values(), most_values, sql_literal);
+        out += takes_a_set(leaf.op()) ? '(' + values + ')' : values;
+    }
+}
+
+/// Stops soon after `most_bytes`.
+inline std::string sql_filter(const filter& root, std::size_t most_values, std::size_t most_bytes) {
+    std::string out;
+    std::vector<filter_op> open;
+    // Brackets wherever AND and OR meet, since not every reader knows which binds tighter.
+    const auto needs_brackets = [&open](filter_op op) {
+        return op == filter_op::logical_not ||
+               (!open.empty() && open.back() != op && open.back() != filter_op::logical_not);
+    };
+    walk(root, [&](const filter& node, walk_step step) {
+        if (out.size() > most_bytes) return;
+        switch (step) {
+        case walk_step::enter:
+            if (node.op() == filter_op::logical_not) out += sql_operator(node.op());
+            if (needs_brackets(node.op())) out += '(';
+            return open.push_back(node.op());
+        case walk_step::between: out += sql_operator(node.op()); return;
+        case walk_step::leaf: return append_sql_leaf(out, node, most_values);
+        case walk_step::leave:
+            open.pop_back();
+            if (needs_brackets(node.op())) out += ')';
+        }
+    });
+    return out;
+}
+
+/// For a glance: long sets and long texts are cut.
+inline std::string brief_sql(const filter& root, std::size_t most_bytes) {
+    return clipped(sql_filter(root, 5, most_bytes), most_bytes);
+}
+
+} // namespace detail
+
+/// The whole filter as SQL-like text on one line: `day(ts) >= 19800 AND region IN ('eu', 'us')`.
+[[nodiscard]] inline std::string to_sql(const filter& root) {
+    return detail::sql_filter(root, SIZE_MAX, SIZE_MAX);
+}
+
+} // namespace icemetrics
+
+// ---- explain/scan_cost.hpp ----------------------------------------------------------------------
+
+#include <cstdint>
+#include <optional>
+
+namespace icemetrics {
+namespace detail {
+
+/// A metric that can be reasoned from: reported, and not negative.
+template <metric_enum Metric>
+std::optional<std::int64_t> amount(const metric_map<Metric>& metrics, Metric metric) noexcept {
+    const auto value = metrics[metric];
+    return value && *value >= 0 ? value : std::nullopt;
+}
+
+inline std::optional<double> ratio(std::optional<std::int64_t> part,
+                                   std::optional<std::int64_t> whole) noexcept {
+    if (!part || !whole || *whole == 0) return std::nullopt;
+    return static_cast<double>(*part) / static_cast<double>(*whole);
+}
+
+/// Of amounts, which are not negative.
+constexpr std::int64_t saturating_add(std::int64_t a, std::int64_t b) noexcept {
+    return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+} // namespace detail
+
+/// What one stage of planning kept and skipped. Over several scans, add these up and divide once.
+struct pruning {
+    std::int64_t kept = 0;
+    std::int64_t skipped = 0;
+
+    [[nodiscard]] std::int64_t total() const noexcept {
+        return detail::saturating_add(kept, skipped);
+    }
+
+    /// The share that was skipped, from 0 to 1. Empty, not 0, with nothing to prune.
+    [[nodiscard]] std::optional<double> efficiency() const noexcept {
+        return detail::ratio(skipped, total());
+    }
+
+    pruning& operator+=(const pruning& more) noexcept {
+        kept = detail::saturating_add(kept, more.kept);
+        skipped = detail::saturating_add(skipped, more.skipped);
+        return *this;
+    }
+
+    friend bool operator==(const pruning&, const pruning&) = default;
+};
+
+/// Figures derived from a scan's metrics. One that the report cannot show is empty, or all zero.
+struct scan_cost {
+    /// Iceberg also skips manifests without live files, so even an unfiltered scan may skip some.
+    pruning data_manifests{};
+    pruning delete_manifests{};
+    /// Within the scanned manifests only: the files of a skipped manifest are counted nowhere.
+    pruning data_files{};
+    /// In bytes. Too low for a changelog scan, where a removal is a file without bytes.
+    std::optional<double> mean_file_size{};
+    /// How many delete files a reader applies to the average data file.
+    std::optional<double> delete_files_per_data_file{};
+};
+
+[[nodiscard]] inline scan_cost cost_of(const metric_map<scan_metric>& metrics) noexcept {
+    using enum scan_metric;
+    const auto amount = [&](scan_metric metric) { return detail::amount(metrics, metric); };
+    // Any two of the three give the third.
+    const auto stage = [](auto kept, auto skipped, std::optional<std::int64_t> total) -> pruning {
+        if (kept && skipped) return {*kept, *skipped};
+        if (total && kept && *kept <= *total) return {*kept, *total - *kept};
+        if (total && skipped && *skipped <= *total) return {*total - *skipped, *skipped};
+        return {};
+    };
+    const auto files = amount(result_data_files);
+    return {stage(amount(scanned_data_manifests), amount(skipped_data_manifests),
+                  amount(total_data_manifests)),
+            stage(amount(scanned_delete_manifests), amount(skipped_delete_manifests),
+                  amount(total_delete_manifests)),
+            stage(files, amount(skipped_data_files), std::nullopt),
+            detail::ratio(amount(total_file_size_in_bytes), files),
+            detail::ratio(amount(result_delete_files), files)};
+}
+
+} // namespace icemetrics
 
 // ---- explain/findings.hpp -----------------------------------------------------------------------
 
@@ -2666,170 +527,7 @@ inline void find_heavy_deletes(const metric_map<scan_metric>& metrics,
 
 } // namespace icemetrics
 
-// ---- text/sql_words.hpp -------------------------------------------------------------------------
-
-#ifndef ICEMETRICS_TEXT_SQL_WORDS_HPP
-#define ICEMETRICS_TEXT_SQL_WORDS_HPP
-
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-// Operators, names and terms as a filter's text spells them.
-namespace icemetrics::detail {
-
-/// Of a constant, a predicate or a connective.
-constexpr std::string_view sql_operator(filter_op op) noexcept {
-    constexpr std::array<std::string_view, 19> words{"true",          "false",
-                                                     " IS NULL",      " IS NOT NULL",
-                                                     " IS NAN",       " IS NOT NAN",
-                                                     " < ",           " <= ",
-                                                     " > ",           " >= ",
-                                                     " = ",           " != ",
-                                                     " STARTS WITH ", " NOT STARTS WITH ",
-                                                     " IN ",          " NOT IN ",
-                                                     "NOT ",          " AND ",
-                                                     " OR "};
-    return words[static_cast<std::size_t>(op)];
-}
-
-/// Between two `quote`s, which are doubled within.
-inline std::string sql_quoted(std::string_view text, char quote) {
-    std::string quoted(1, quote);
-    for (const char c : printable(text)) quoted.append(c == quote ? 2 : 1, c);
-    return quoted += quote;
-}
-
-/// Quoted only where it could be taken for something else.
-inline std::string sql_name(std::string_view name) {
-    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-    const auto is_ordinary = [&](char c) {
-        return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-               c == '.' || (c & 0x80) != 0;
-    };
-    const bool bare =
-        !name.empty() && !is_digit(name[0]) && std::all_of(name.begin(), name.end(), is_ordinary);
-    return bare ? printable(name) : sql_quoted(name, '"');
-}
-
-/// `ts`, `day(ts)`, `bucket(16, id)`, and `#4` for a field id.
-inline std::string sql_term(const term& subject) {
-    const auto id = subject.field_id();
-    std::string column = id ? '#' + std::to_string(*id) : sql_name(subject.column());
-    if (subject.transform().empty()) return column;
-
-    std::string call = printable(subject.transform());
-    const std::size_t bracket = call.find('[');
-    if (bracket == std::string::npos || !call.ends_with(']')) return call + '(' + column + ')';
-    call[bracket] = '(';
-    call.pop_back();
-    return call + ", " + column + ')';
-}
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- text/filter_text.hpp -----------------------------------------------------------------------
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace icemetrics {
-namespace detail {
-
-inline std::string sql_literal(const literal& value) {
-    switch (value.kind()) {
-    case literal_kind::boolean: return value.as_boolean() ? "true" : "false";
-    case literal_kind::integer: return std::to_string(value.as_integer());
-    case literal_kind::string: return sql_quoted(value.as_string(), '\'');
-    case literal_kind::floating: break;
-    }
-    const std::string number = fmt::format("{}", value.as_floating());
-    return number.find_first_of(".en") == std::string::npos ? number + ".0" : number;
-}
-
-/// `a, b, c, ... 97 more`
-template <class Items, class Spell>
-std::string listed(const Items& items, std::size_t most, Spell spell) {
-    std::string text;
-    std::size_t shown = 0;
-    for (const auto& item : items) {
-        if (shown > 0) text += ", ";
-        if (shown == most)
-            return text + "... " + grouped(static_cast<std::int64_t>(items.size() - most)) +
-                   " more";
-        text += spell(item);
-        ++shown;
-    }
-    return text;
-}
-
-inline void append_sql_leaf(std::string& out, const filter& leaf, std::size_t most_values) {
-    if (leaf.op() == filter_op::trusted_json) {
-        out += printable_json(std::string{leaf.json()});
-    } else if (leaf.op() == filter_op::general) {
-        filter_outline::expand(
-            general_filter::outline(leaf)->text, [&](std::string_view words) { out += words; },
-            [&](std::size_t at) { out += sql_literal(leaf.values()[at]); });
-    } else {
-        if (is_predicate(leaf.op())) out += sql_term(leaf.term());
-        out += sql_operator(leaf.op());
-        const std::string values = listed(leaf.values(), most_values, sql_literal);
-        out += takes_a_set(leaf.op()) ? '(' + values + ')' : values;
-    }
-}
-
-/// Stops soon after `most_bytes`.
-inline std::string sql_filter(const filter& root, std::size_t most_values, std::size_t most_bytes) {
-    std::string out;
-    std::vector<filter_op> open;
-    // Brackets wherever AND and OR meet, since not every reader knows which binds tighter.
-    const auto needs_brackets = [&open](filter_op op) {
-        return op == filter_op::logical_not ||
-               (!open.empty() && open.back() != op && open.back() != filter_op::logical_not);
-    };
-    walk(root, [&](const filter& node, walk_step step) {
-        if (out.size() > most_bytes) return;
-        switch (step) {
-        case walk_step::enter:
-            if (node.op() == filter_op::logical_not) out += sql_operator(node.op());
-            if (needs_brackets(node.op())) out += '(';
-            return open.push_back(node.op());
-        case walk_step::between: out += sql_operator(node.op()); return;
-        case walk_step::leaf: return append_sql_leaf(out, node, most_values);
-        case walk_step::leave:
-            open.pop_back();
-            if (needs_brackets(node.op())) out += ')';
-        }
-    });
-    return out;
-}
-
-/// For a glance: long sets and long texts are cut.
-inline std::string brief_sql(const filter& root, std::size_t most_bytes) {
-    return clipped(sql_filter(root, 5, most_bytes), most_bytes);
-}
-
-} // namespace detail
-
-/// The whole filter as SQL-like text on one line: `day(ts) >= 19800 AND region IN ('eu', 'us')`.
-[[nodiscard]] inline std::string to_sql(const filter& root) {
-    return detail::sql_filter(root, SIZE_MAX, SIZE_MAX);
-}
-
-} // namespace icemetrics
-
-// ---- explain/text_block.hpp ---------------------------------------------------------------------
+// ---- explain/detail/text_block.hpp --------------------------------------------------------------
 
 #include <fmt/format.h>
 
@@ -3129,7 +827,7 @@ inline void add_commit_rows(text_block& block, std::string_view label,
 
 } // namespace icemetrics
 
-// ---- explain/headline.hpp -----------------------------------------------------------------------
+// ---- explain/detail/headline.hpp ----------------------------------------------------------------
 
 #include <fmt/format.h>
 
@@ -3254,110 +952,6 @@ struct fmt::formatter<T, char> : fmt::formatter<fmt::string_view, char> {
                                                               context);
     }
 };
-
-// ---- explain/logging_reporter.hpp ---------------------------------------------------------------
-
-#include <fmt/format.h>
-
-#include <concepts>
-#include <functional>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-namespace icemetrics {
-
-/// Gives the host's sink one line for each report: a headline for people, then the wire JSON, so
-/// that `icemetrics-explain` reads the log. A line has no newline and no control character.
-///
-///     logging_reporter log{[](std::string_view line) { spdlog::info("{}", line); }};
-///
-/// The sink is called on the reporting thread, one call at a time. Copies share it.
-class logging_reporter {
-public:
-    /// The sink takes a `std::string_view` or a `const std::string&`, valid during the call. It may
-    /// be move-only. An empty `std::function` or a null pointer logs nothing.
-    template <std::invocable<const std::string&> Sink>
-    explicit logging_reporter(Sink&& sink) {
-        using held_sink = std::decay_t<Sink>;
-        const auto held = std::make_shared<guarded_sink<held_sink>>(std::forward<Sink>(sink));
-        if constexpr (std::is_pointer_v<held_sink> || requires { sink.operator bool(); })
-            if (!held->sink) return;
-        write_ = [held](const std::string& line) {
-            const std::lock_guard lock{held->mutex};
-            held->sink(line);
-        };
-    }
-
-    /// An engine's own type is described by its `fmt` formatter and followed by its own
-    /// `to_json(report)`, as far as it has them.
-    template <class Report>
-    void report(const Report& report) const {
-        if (write_) write_(line_for(report));
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() const noexcept {
-        return write_ != nullptr;
-    }
-
-private:
-    template <class Sink>
-    struct guarded_sink {
-        template <class Given>
-            requires std::constructible_from<Sink, Given>
-        explicit guarded_sink(Given&& given) : sink(std::forward<Given>(given)) {}
-
-        Sink sink;
-        // Recursive, since a host may keep its log in a table whose commits are reported here.
-        std::recursive_mutex mutex;
-    };
-
-    /// The JSON begins at the line's first brace, whatever the names hold.
-    static std::string line(std::string_view headline, std::string json) {
-        std::string text;
-        for (const char c : headline) {
-            if (c == '{')
-                detail::append_code_point_escape(text, '{');
-            else
-                text += c;
-        }
-        return (text += ' ') += printable_json(std::move(json));
-    }
-
-    template <builtin_report Report>
-    static std::string line_for(const Report& report) {
-        return line(detail::headline(report), to_json(report));
-    }
-
-    static std::string line_for(const any_report& report) {
-        if (const auto* scan = report.get<scan_report>()) return line_for(*scan);
-        if (const auto* commit = report.get<commit_report>()) return line_for(*commit);
-        if (const auto* failure = report.get<failure_report>()) return line_for(*failure);
-        return line(custom_headline, to_json(report));
-    }
-
-    template <class Report>
-    static std::string line_for([[maybe_unused]] const Report& report) {
-        std::string headline{custom_headline};
-        if constexpr (fmt::is_formattable<Report>::value)
-            headline = printable(fmt::format("{}", report));
-        if constexpr (requires { std::string{to_json(report)}; })
-            return line(headline, std::string{to_json(report)});
-        else
-            return line(headline, R"({"report-type":"unknown"})");
-    }
-
-    static constexpr std::string_view custom_headline = "custom report";
-
-    std::function<void(const std::string&)> write_;
-};
-static_assert(reporter<logging_reporter>);
-
-} // namespace icemetrics
 
 // ---- explain/duration_histogram.hpp -------------------------------------------------------------
 
@@ -3574,5 +1168,245 @@ inline void add_notable_rows(text_block& block, std::string_view label,
                         counted(count, kind == finding_kind::commit_retried ? "commit" : "scan")));
     return std::move(block).text();
 }
+
+} // namespace icemetrics
+
+// ---- reporters/logging_reporter.hpp -------------------------------------------------------------
+
+#include <fmt/format.h>
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace icemetrics {
+
+/// Gives the host's sink one line for each report: a headline for people, then the wire JSON, so
+/// that `icemetrics-explain` reads the log. A line has no newline and no control character.
+///
+///     logging_reporter log{[](std::string_view line) { spdlog::info("{}", line); }};
+///
+/// The sink is called on the reporting thread, one call at a time. Copies share it.
+class logging_reporter {
+public:
+    /// The sink takes a `std::string_view` or a `const std::string&`, valid during the call. It may
+    /// be move-only. An empty `std::function` or a null pointer logs nothing.
+    template <std::invocable<const std::string&> Sink>
+    explicit logging_reporter(Sink&& sink) {
+        using held_sink = std::decay_t<Sink>;
+        const auto held = std::make_shared<guarded_sink<held_sink>>(std::forward<Sink>(sink));
+        if constexpr (std::is_pointer_v<held_sink> || requires { sink.operator bool(); })
+            if (!held->sink) return;
+        write_ = [held](const std::string& line) {
+            const std::lock_guard lock{held->mutex};
+            held->sink(line);
+        };
+    }
+
+    /// An engine's own type is described by its `fmt` formatter and followed by its own
+    /// `to_json(report)`, as far as it has them.
+    template <class Report>
+    void report(const Report& report) const {
+        if (write_) write_(line_for(report));
+    }
+
+    template <class Report>
+    [[nodiscard]] bool wants() const noexcept {
+        return write_ != nullptr;
+    }
+
+private:
+    template <class Sink>
+    struct guarded_sink {
+        template <class Given>
+            requires std::constructible_from<Sink, Given>
+        explicit guarded_sink(Given&& given) : sink(std::forward<Given>(given)) {}
+
+        Sink sink;
+        // Recursive, since a host may keep its log in a table whose commits are reported here.
+        std::recursive_mutex mutex;
+    };
+
+    /// The JSON begins at the line's first brace, whatever the names hold.
+    static std::string line(std::string_view headline, std::string json) {
+        std::string text;
+        for (const char c : headline) {
+            if (c == '{')
+                detail::append_code_point_escape(text, '{');
+            else
+                text += c;
+        }
+        return (text += ' ') += printable_json(std::move(json));
+    }
+
+    template <builtin_report Report>
+    static std::string line_for(const Report& report) {
+        return line(detail::headline(report), to_json(report));
+    }
+
+    static std::string line_for(const any_report& report) {
+        if (const auto* scan = report.get<scan_report>()) return line_for(*scan);
+        if (const auto* commit = report.get<commit_report>()) return line_for(*commit);
+        if (const auto* failure = report.get<failure_report>()) return line_for(*failure);
+        return line(custom_headline, to_json(report));
+    }
+
+    template <class Report>
+    static std::string line_for([[maybe_unused]] const Report& report) {
+        std::string headline{custom_headline};
+        if constexpr (fmt::is_formattable<Report>::value)
+            headline = printable(fmt::format("{}", report));
+        if constexpr (requires { std::string{to_json(report)}; })
+            return line(headline, std::string{to_json(report)});
+        else
+            return line(headline, R"({"report-type":"unknown"})");
+    }
+
+    static constexpr std::string_view custom_headline = "custom report";
+
+    std::function<void(const std::string&)> write_;
+};
+static_assert(reporter<logging_reporter>);
+
+} // namespace icemetrics
+
+// ---- reporters/registry/cached_reporter.hpp -----------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace icemetrics {
+
+/// A catalog's reporter: built from its properties on first use, closed once, and the no-op from
+/// then on. If it cannot be built it is the no-op too, and the error handler hears why, once.
+///
+/// Thread-safe. Copies share the reporter. A factory must not use the reporter that it is building.
+class cached_reporter {
+public:
+    cached_reporter(const reporter_registry& registry, string_map properties)
+        : state_(std::make_shared<state>(registry, std::move(properties))) {}
+
+    // Moving copies too, so that there is no empty state.
+    cached_reporter(const cached_reporter&) noexcept = default;
+    cached_reporter& operator=(const cached_reporter&) noexcept = default;
+    ~cached_reporter() = default;
+
+    /// The catalog's reporter, or what is wrong with its properties.
+    result<any_reporter> get() const { return for_table({}); }
+
+    /// The reporter for `table::with_reporter`. It is the catalog's, unless the table sets
+    /// `metrics-reporter-impl`; then it is built from the table's properties over the catalog's.
+    ///
+    /// A table's properties come from the server and from whoever may alter the table. So they
+    /// can switch the catalog's REST reporter off, but neither switch it on nor configure it.
+    result<any_reporter> for_table(const string_map& table_properties) const {
+        const state& catalog = built();
+        if (catalog.closed) return any_reporter{};
+        if (catalog.failure) return *catalog.failure;
+
+        detail::property_reader table{table_properties};
+        const bool keeps_rest = detail::rest_switch(table).value_or(true);
+        if (table.failure()) return *table.failure();
+        const result<any_reporter> own =
+            table.text(detail::reporter_key).empty()
+                ? catalog.in_process
+                : catalog.build_in_process(detail::overlaid(catalog.properties, table_properties));
+        if (!own) return own.error();
+        return combine(*own, keeps_rest ? catalog.rest : any_reporter{});
+    }
+
+    template <class Report>
+        requires std::constructible_from<any_report, const Report&>
+    bool report(const Report& report) const noexcept {
+        return detail::deliver(built().both, report);
+    }
+
+    template <class Report>
+    [[nodiscard]] bool wants() const noexcept {
+        return built().both.wants<Report>();
+    }
+
+    /// Builds nothing.
+    bool flush(deadline until) const noexcept {
+        return !state_->settled.load(std::memory_order_acquire) || state_->both.flush(until);
+    }
+
+    /// Closes what the catalog built, also for the tables that hold it. Builds nothing.
+    void close() const noexcept {
+        state_->closed = true;
+        const state& catalog = built();
+        catalog.in_process.close();
+        catalog.rest.close();
+    }
+
+    /// How many copies share the reporter.
+    [[nodiscard]] long use_count() const noexcept { return state_.use_count(); }
+
+private:
+    struct state {
+        state(const reporter_registry& from, string_map with)
+            : registry(from), properties(std::move(with)) {}
+
+        [[nodiscard]] result<any_reporter> build_in_process(string_map from) const {
+            from.set(detail::rest_switch_key, "false");
+            return registry.build(from);
+        }
+
+        void build() {
+            detail::property_reader in{properties};
+            const bool wants_rest = detail::reporter_choice{in}.rest;
+            const auto first = in.failure() ? *in.failure() : build_in_process(properties);
+            const auto second = first && wants_rest
+                                    ? registry.build(detail::overlaid(
+                                          properties, {{detail::reporter_key, detail::rest_name}}))
+                                    : any_reporter{};
+            if (!first || !second) {
+                failure = first ? second.error() : first.error();
+                return;
+            }
+            in_process = *first;
+            rest = *second;
+            both = combine(in_process, rest);
+        }
+
+        const reporter_registry registry;
+        const string_map properties;
+        std::mutex mutex;
+        std::atomic<bool> closed{false};
+        std::atomic<bool> settled{false}; // once it is set, the members below never change
+        std::optional<error> failure;
+        any_reporter in_process;
+        any_reporter rest;
+        any_reporter both;
+    };
+
+    state& built() const noexcept {
+        if (!state_->settled.load(std::memory_order_acquire)) settle(*state_);
+        return *state_;
+    }
+
+    static void settle(state& catalog) noexcept {
+        {
+            const std::lock_guard lock{catalog.mutex};
+            if (catalog.settled.load(std::memory_order_relaxed)) return;
+            if (!catalog.closed) detail::guarded("cached_reporter", [&] { catalog.build(); });
+            catalog.settled.store(true, std::memory_order_release);
+        }
+        if (catalog.failure) detail::raise_error(catalog.failure->where, catalog.failure->cause);
+    }
+
+    std::shared_ptr<state> state_;
+};
+static_assert(reporter<cached_reporter>);
 
 } // namespace icemetrics

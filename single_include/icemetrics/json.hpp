@@ -7,7 +7,7 @@
 
 #include "core.hpp"
 
-// ---- reading/exact_double.hpp -------------------------------------------------------------------
+// ---- wire/detail/reading/exact_double.hpp -------------------------------------------------------
 
 #include <algorithm>
 #include <cstddef>
@@ -39,7 +39,7 @@ inline double exact_double(std::string_view number) {
 
 } // namespace icemetrics::detail
 
-// ---- reading/json_token.hpp ---------------------------------------------------------------------
+// ---- wire/detail/reading/json_token.hpp ---------------------------------------------------------
 
 #include <cstdint>
 #include <cstring>
@@ -100,25 +100,7 @@ struct json_token {
 
 } // namespace icemetrics::detail
 
-// ---- reading/read_limits.hpp --------------------------------------------------------------------
-
-#include <cstdint>
-
-namespace icemetrics {
-
-/// What one JSON text may hold. Reading takes time and memory in proportion to the text, and a
-/// small fixed amount of stack at any depth, so a host may raise these freely.
-struct read_limits {
-    std::uint32_t max_bytes = 64 * 1024 * 1024;
-    /// Objects and arrays within each other. A chain of N `or`s is N deep.
-    std::uint32_t max_depth = 10'000;
-    /// JSON values of every kind. Bounds memory, since a two-byte value takes about a hundred.
-    std::uint32_t max_values = 3'000'000;
-};
-
-} // namespace icemetrics
-
-// ---- reading/syntax_error.hpp -------------------------------------------------------------------
+// ---- wire/detail/reading/syntax_error.hpp -------------------------------------------------------
 
 #include <boost/json/error.hpp>
 #include <boost/system/error_code.hpp>
@@ -159,7 +141,7 @@ namespace icemetrics::detail {
 
 } // namespace icemetrics::detail
 
-// ---- reading/tokenizer.hpp ----------------------------------------------------------------------
+// ---- wire/detail/reading/tokenizer.hpp ----------------------------------------------------------
 
 #include <boost/system/error_code.hpp>
 
@@ -320,7 +302,25 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- reading/json_document.hpp ------------------------------------------------------------------
+// ---- wire/read_limits.hpp -----------------------------------------------------------------------
+
+#include <cstdint>
+
+namespace icemetrics {
+
+/// What one JSON text may hold. Reading takes time and memory in proportion to the text, and a
+/// small fixed amount of stack at any depth, so a host may raise these freely.
+struct read_limits {
+    std::uint32_t max_bytes = 64 * 1024 * 1024;
+    /// Objects and arrays within each other. A chain of N `or`s is N deep.
+    std::uint32_t max_depth = 10'000;
+    /// JSON values of every kind. Bounds memory, since a two-byte value takes about a hundred.
+    std::uint32_t max_values = 3'000'000;
+};
+
+} // namespace icemetrics
+
+// ---- wire/detail/reading/json_document.hpp ------------------------------------------------------
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/error.hpp>
@@ -445,93 +445,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- text/printable.hpp -------------------------------------------------------------------------
-
-#ifndef ICEMETRICS_TEXT_PRINTABLE_HPP
-#define ICEMETRICS_TEXT_PRINTABLE_HPP
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
-namespace icemetrics {
-namespace detail {
-
-/// Control characters, line separators, and the marks that reorder the text around them.
-constexpr bool is_unprintable(char32_t point) noexcept {
-    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
-           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
-           (point >= 0x2066 && point <= 0x2069);
-}
-
-inline bool is_printable_ascii(std::string_view text) noexcept {
-    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
-}
-
-/// `\u001b`, which is also JSON's spelling.
-inline void append_code_point_escape(std::string& out, char32_t point) {
-    out += "\\u";
-    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
-}
-
-inline void append_printable(std::string& out, std::string_view text) {
-    while (!text.empty()) {
-        const auto [point, length, valid] = first_character(text);
-        if (point == '\n' || point == '\r' || point == '\t')
-            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
-        else if (is_unprintable(point))
-            append_code_point_escape(out, point);
-        else
-            out += valid ? text.substr(0, length) : replacement_character;
-        text.remove_prefix(length);
-    }
-}
-
-/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
-inline std::string clipped(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string{text};
-    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-    return std::string{text.substr(0, bytes)} + "...";
-}
-
-} // namespace detail
-
-/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
-[[nodiscard]] inline std::string printable(std::string_view text) {
-    std::string out;
-    detail::append_printable(out, text);
-    return out;
-}
-
-/// The same JSON value on one line, with the control characters that JSON allows in a string
-/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
-[[nodiscard]] inline std::string printable_json(std::string json) {
-    if (detail::is_printable_ascii(json)) return json;
-    std::string out;
-    bool in_string = false;
-    bool escaped = false;
-    for (std::string_view rest = json; !rest.empty();) {
-        const auto [point, length, valid] = detail::first_character(rest);
-        if (in_string || point > ' ') {
-            if (detail::is_unprintable(point))
-                detail::append_code_point_escape(out, point);
-            else
-                out += valid ? rest.substr(0, length) : detail::replacement_character;
-        }
-        if (point == '"' && !escaped) in_string = !in_string;
-        escaped = point == '\\' && !escaped;
-        rest.remove_prefix(length);
-    }
-    return out;
-}
-
-} // namespace icemetrics
-
-#endif
-
-// ---- reading/field_reader.hpp -------------------------------------------------------------------
+// ---- wire/detail/reading/field_reader.hpp -------------------------------------------------------
 
 #include <algorithm>
 #include <array>
@@ -673,7 +587,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- reading/read_operands.hpp ------------------------------------------------------------------
+// ---- wire/detail/reading/read_operands.hpp ------------------------------------------------------
 
 #include <cmath>
 #include <cstdint>
@@ -807,7 +721,7 @@ inline std::optional<term> read_as_term(field_reader& in, const json_token& oper
 
 } // namespace icemetrics::detail
 
-// ---- reading/filter_shape.hpp -------------------------------------------------------------------
+// ---- wire/detail/reading/filter_shape.hpp -------------------------------------------------------
 
 #include <string>
 #include <string_view>
@@ -866,10 +780,10 @@ inline filter_shape read_filter_shape(field_reader& in, const json_token& node) 
 
 } // namespace icemetrics::detail
 
-// ---- text/sql_words.hpp -------------------------------------------------------------------------
+// ---- report/filter/detail/sql_words.hpp ---------------------------------------------------------
 
-#ifndef ICEMETRICS_TEXT_SQL_WORDS_HPP
-#define ICEMETRICS_TEXT_SQL_WORDS_HPP
+#ifndef ICEMETRICS_REPORT_FILTER_DETAIL_SQL_WORDS_HPP
+#define ICEMETRICS_REPORT_FILTER_DETAIL_SQL_WORDS_HPP
 
 #include <algorithm>
 #include <array>
@@ -932,7 +846,7 @@ inline std::string sql_term(const term& subject) {
 
 #endif
 
-// ---- reading/general_predicate.hpp --------------------------------------------------------------
+// ---- wire/detail/reading/general_predicate.hpp --------------------------------------------------
 
 #include <algorithm>
 #include <concepts>
@@ -1092,7 +1006,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- reading/read_filter.hpp --------------------------------------------------------------------
+// ---- wire/detail/reading/read_filter.hpp --------------------------------------------------------
 
 #include <optional>
 #include <utility>
@@ -1159,7 +1073,7 @@ inline filter read_filter(field_reader& in, const json_token& root) {
 
 } // namespace icemetrics::detail
 
-// ---- reading/read_metrics.hpp -------------------------------------------------------------------
+// ---- wire/detail/reading/read_metrics.hpp -------------------------------------------------------
 
 #include <array>
 #include <cstddef>
@@ -1276,7 +1190,7 @@ void read_metrics(field_reader& in, const json_token& node, metric_map<Metric>& 
 
 } // namespace icemetrics::detail
 
-// ---- reading/read_report.hpp --------------------------------------------------------------------
+// ---- wire/detail/reading/read_report.hpp --------------------------------------------------------
 
 #include <chrono>
 #include <string>
@@ -1360,7 +1274,7 @@ inline void read_request(field_reader& in, const json_token& request, parsed_rep
 } // namespace detail
 } // namespace icemetrics
 
-// ---- reading/parse.hpp --------------------------------------------------------------------------
+// ---- wire/parse.hpp -----------------------------------------------------------------------------
 
 #include <concepts>
 #include <string_view>
@@ -1398,7 +1312,7 @@ result<filter> parse_filter(std::string_view json, const read_limits& limits = {
 
 } // namespace icemetrics
 
-// ---- reading/boost_values.hpp -------------------------------------------------------------------
+// ---- wire/boost_values.hpp ----------------------------------------------------------------------
 
 #include <boost/json/error.hpp>
 #include <boost/json/serialize.hpp>

@@ -6,239 +6,87 @@
 
 #include "core.hpp"
 
-// ---- config/combine.hpp -------------------------------------------------------------------------
+// ---- reporters/detail/series/series_table.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_CONFIG_COMBINE_HPP
-#define ICEMETRICS_CONFIG_COMBINE_HPP
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
 
+#include <array>
 #include <concepts>
-#include <utility>
-#include <vector>
-
-namespace icemetrics {
-namespace detail {
-
-/// A `chain` whose members are known only at run time.
-struct combined_reporter {
-    template <class Report>
-        requires std::constructible_from<any_report, const Report&>
-    bool report(const Report& report) noexcept {
-        bool all = true;
-        for (any_reporter& each : members) all = deliver(each, report) && all;
-        return all;
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() const noexcept {
-        for (const any_reporter& each : members)
-            if (each.wants<Report>()) return true;
-        return false;
-    }
-
-    bool flush(deadline until) noexcept {
-        bool all = true;
-        for (any_reporter& each : members) all = detail::flush(each, until) && all;
-        return all;
-    }
-
-    void close() noexcept {
-        for (any_reporter& each : members) detail::close(each);
-    }
-
-    std::vector<any_reporter> members;
-};
-
-} // namespace detail
-
-/// One reporter that gives each report to all of these, in order. One that fails does not stop
-/// the others. No-ops and null pointers are left out, so none gives the no-op and one gives itself.
-[[nodiscard]] inline any_reporter combine(std::vector<any_reporter> reporters) {
-    std::erase_if(reporters, [](const any_reporter& each) { return each.is_noop(); });
-    if (reporters.empty()) return {};
-    if (reporters.size() == 1) return std::move(reporters.front());
-    return detail::combined_reporter{std::move(reporters)};
-}
-
-template <std::convertible_to<any_reporter>... Reporters>
-[[nodiscard]] any_reporter combine(Reporters&&... reporters) {
-    std::vector<any_reporter> all;
-    (all.emplace_back(std::forward<Reporters>(reporters)), ...);
-    return combine(std::move(all));
-}
-
-} // namespace icemetrics
-
-#endif
-
-// ---- config/pattern_program.hpp -----------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_PATTERN_PROGRAM_HPP
-#define ICEMETRICS_CONFIG_PATTERN_PROGRAM_HPP
-
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <utility>
-#include <vector>
 
-namespace icemetrics::detail {
-
-/// Some code points, as inclusive ranges.
-struct character_set {
-    std::vector<std::pair<char32_t, char32_t>> ranges{};
-    bool negated = false;
-
-    [[nodiscard]] bool contains(char32_t point) const noexcept {
-        for (const auto& [first, last] : ranges)
-            if (point >= first && point <= last) return !negated;
-        return negated;
-    }
-};
-
-/// One state of a regular expression's automaton. Distances are relative, so that a run of steps
-/// can be copied and joined to others as it is.
-struct pattern_step {
-    enum kind_type : std::uint8_t { consume, fork, jump, at_start, at_end };
-
-    kind_type kind = consume;
-    std::ptrdiff_t distance = 0; ///< Where a `jump` goes, and a `fork` besides the next step.
-    character_set characters{};  ///< What `consume` takes.
-};
-
-/// Running off its end is a match.
-using pattern_program = std::vector<pattern_step>;
-
-/// Whether the whole text matches. All alternatives advance together, so the time is at most the
-/// product of the two lengths, and nothing recurses.
-inline bool matches_whole(const pattern_program& program, std::string_view text) {
-    const std::size_t length = text.size();
-    std::vector<std::size_t> seen_at(program.size() + 1, SIZE_MAX); // by the bytes left
-    std::vector<std::size_t> open{0};
-    std::vector<std::size_t> next;
-    for (; !open.empty(); open.swap(next)) {
-        const utf8_character here = text.empty() ? utf8_character{} : first_character(text);
-        while (!open.empty()) {
-            const std::size_t at = open.back();
-            open.pop_back();
-            if (std::exchange(seen_at[at], text.size()) == text.size()) continue;
-            if (at == program.size()) {
-                if (text.empty()) return true;
-                continue;
-            }
-            const pattern_step& step = program[at];
-            const std::size_t target = at + static_cast<std::size_t>(step.distance);
-            switch (step.kind) {
-            case pattern_step::consume:
-                if (!text.empty() && step.characters.contains(here.code_point))
-                    next.push_back(at + 1);
-                break;
-            case pattern_step::fork: open.insert(open.end(), {at + 1, target}); break;
-            case pattern_step::jump: open.push_back(target); break;
-            case pattern_step::at_start:
-            case pattern_step::at_end:
-                if (text.size() == (step.kind == pattern_step::at_start ? length : 0))
-                    open.push_back(at + 1);
-            }
-        }
-        text.remove_prefix(here.length);
-    }
-    return false;
-}
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- text/printable.hpp -------------------------------------------------------------------------
-
-#ifndef ICEMETRICS_TEXT_PRINTABLE_HPP
-#define ICEMETRICS_TEXT_PRINTABLE_HPP
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
+// What both exporters export: one series for each row of the metric table, then the failures.
 namespace icemetrics {
+
+/// Upper bounds in milliseconds, from a plan served by caches to one of five minutes.
+inline constexpr std::array<double, 20> duration_buckets_ms{
+    0.1, 0.25, 0.5,   1,     2.5,   5,      10,     25,     50,      100,
+    250, 500,  1'000, 2'500, 5'000, 10'000, 30'000, 60'000, 120'000, 300'000};
+
 namespace detail {
 
-/// Control characters, line separators, and the marks that reorder the text around them.
-constexpr bool is_unprintable(char32_t point) noexcept {
-    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
-           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
-           (point >= 0x2066 && point <= 0x2069);
+enum class series_kind : std::uint8_t { sum, gauge, histogram };
+
+struct series_row {
+    std::string_view name;
+    std::string_view description;
+    series_kind kind = series_kind::sum;
+    std::string_view unit{};
+    bool curated = false;
+};
+
+/// A position in `series_table::rows`.
+using series_index = std::size_t;
+
+template <metric_enum Metric>
+constexpr series_index series_of(Metric metric) noexcept {
+    constexpr series_index first =
+        std::same_as<Metric, scan_metric> ? 0 : metric_count<scan_metric>;
+    return first + index_of(metric);
 }
 
-inline bool is_printable_ascii(std::string_view text) noexcept {
-    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+inline constexpr series_index scan_failures =
+    metric_count<scan_metric> + metric_count<commit_metric>;
+inline constexpr series_index commit_failures = scan_failures + 1;
+inline constexpr series_index failed_commit_attempts = scan_failures + 2;
+inline constexpr std::size_t series_count = scan_failures + 3;
+
+constexpr series_row series_row_for(const metric_row& metric) noexcept {
+    const bool curated = metric.tier == metric_tier::curated;
+    if (metric.kind == metric_kind::timer)
+        return {metric.otel_name, metric.meaning, series_kind::histogram, "ms", curated};
+    return {metric.otel_name, metric.meaning,
+            metric.kind == metric_kind::gauge ? series_kind::gauge : series_kind::sum,
+            metric.unit == unit::bytes ? "By" : "", curated};
 }
 
-/// `\u001b`, which is also JSON's spelling.
-inline void append_code_point_escape(std::string& out, char32_t point) {
-    out += "\\u";
-    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
-}
-
-inline void append_printable(std::string& out, std::string_view text) {
-    while (!text.empty()) {
-        const auto [point, length, valid] = first_character(text);
-        if (point == '\n' || point == '\r' || point == '\t')
-            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
-        else if (is_unprintable(point))
-            append_code_point_escape(out, point);
-        else
-            out += valid ? text.substr(0, length) : replacement_character;
-        text.remove_prefix(length);
-    }
-}
-
-/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
-inline std::string clipped(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string{text};
-    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-    return std::string{text.substr(0, bytes)} + "...";
-}
+struct series_table {
+    static constexpr std::array<series_row, series_count> rows = [] {
+        std::array<series_row, series_count> all{};
+        series_index next = 0;
+        for (const metric_row& metric : metric_table<scan_metric>::rows)
+            all[next++] = series_row_for(metric);
+        for (const metric_row& metric : metric_table<commit_metric>::rows)
+            all[next++] = series_row_for(metric);
+        all[scan_failures] = {"iceberg.scan.failures", "Scans that the engine gave up on"};
+        all[commit_failures] = {"iceberg.commit.failures", "Commits that the engine gave up on"};
+        all[failed_commit_attempts] = {"iceberg.commit.failures.attempts",
+                                       "Tries of the commits that the engine gave up on"};
+        return all;
+    }();
+};
 
 } // namespace detail
-
-/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
-[[nodiscard]] inline std::string printable(std::string_view text) {
-    std::string out;
-    detail::append_printable(out, text);
-    return out;
-}
-
-/// The same JSON value on one line, with the control characters that JSON allows in a string
-/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
-[[nodiscard]] inline std::string printable_json(std::string json) {
-    if (detail::is_printable_ascii(json)) return json;
-    std::string out;
-    bool in_string = false;
-    bool escaped = false;
-    for (std::string_view rest = json; !rest.empty();) {
-        const auto [point, length, valid] = detail::first_character(rest);
-        if (in_string || point > ' ') {
-            if (detail::is_unprintable(point))
-                detail::append_code_point_escape(out, point);
-            else
-                out += valid ? rest.substr(0, length) : detail::replacement_character;
-        }
-        if (point == '"' && !escaped) in_string = !in_string;
-        escaped = point == '\\' && !escaped;
-        rest.remove_prefix(length);
-    }
-    return out;
-}
-
 } // namespace icemetrics
 
 #endif
 
-// ---- config/properties.hpp ----------------------------------------------------------------------
+// ---- support/detail/properties.hpp --------------------------------------------------------------
 
-#ifndef ICEMETRICS_CONFIG_PROPERTIES_HPP
-#define ICEMETRICS_CONFIG_PROPERTIES_HPP
+#ifndef ICEMETRICS_SUPPORT_DETAIL_PROPERTIES_HPP
+#define ICEMETRICS_SUPPORT_DETAIL_PROPERTIES_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -328,712 +176,10 @@ private:
 
 #endif
 
-// ---- config/pattern_compiler.hpp ----------------------------------------------------------------
+// ---- reporters/series_options.hpp ---------------------------------------------------------------
 
-#ifndef ICEMETRICS_CONFIG_PATTERN_COMPILER_HPP
-#define ICEMETRICS_CONFIG_PATTERN_COMPILER_HPP
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// Compiles the regular part of Java's expressions, and refuses the rest by name. `std::regex`
-/// cannot serve: it refuses by throwing, and recurses on each character of a name.
-class pattern_compiler {
-public:
-    static result<pattern_program> compile(std::string_view pattern) {
-        if (pattern.size() > max_steps) return error{{}, too_large};
-        pattern_compiler in{pattern};
-        pattern_program program = in.alternatives(0);
-        if (in.take(')')) in.refuse("this ) closes no group");
-        if (in.failure_) return *in.failure_;
-        return program;
-    }
-
-private:
-    static constexpr std::size_t max_steps = 16'384;
-    static constexpr std::size_t max_count = 255;
-    static constexpr int max_depth = 32;
-    static constexpr const char* too_large = "the pattern is too large";
-
-    explicit pattern_compiler(std::string_view pattern) : size_(pattern.size()), rest_(pattern) {}
-
-    pattern_program alternatives(int depth) {
-        pattern_program program;
-        std::vector<std::size_t> exits;
-        pattern_program branch = sequence(depth);
-        for (; take('|') || take_comma(); branch = sequence(depth)) {
-            program.push_back({pattern_step::fork, std::ssize(branch) + 2});
-            append(program, branch);
-            exits.push_back(program.size());
-            program.push_back({pattern_step::jump});
-        }
-        append(program, branch);
-        for (const std::size_t at : exits)
-            program[at].distance = static_cast<std::ptrdiff_t>(program.size() - at);
-        return program;
-    }
-
-    pattern_program sequence(int depth) {
-        pattern_program program;
-        while (!rest_.empty() && !next_is("|)") && (depth > 0 || !at_comma()))
-            append(program, repeated(atom(depth)));
-        return program;
-    }
-
-    /// Outside any group a comma, with the blanks around it, separates patterns.
-    [[nodiscard]] bool at_comma() const noexcept { return without_blanks(rest_).starts_with(','); }
-
-    bool take_comma() noexcept {
-        if (!at_comma()) return false;
-        rest_ = without_blanks(without_blanks(rest_).substr(1));
-        return true;
-    }
-
-    pattern_program atom(int depth) {
-        if (take('(')) return group(depth + 1);
-        if (take('^')) return {{pattern_step::at_start}};
-        if (take('$')) return {{pattern_step::at_end}};
-        if (take('.')) return {{.characters = {.negated = true}}};
-        if (take('[')) return {{.characters = bracket()}};
-        if (next_is("*+?{")) refuse("nothing to repeat (any text is .*)");
-        return {{.characters = character()}};
-    }
-
-    pattern_program group(int depth) {
-        if (depth > max_depth) refuse("groups are nested too deeply");
-        if (take('?') && !take(':')) refuse("flags and look-around are not supported");
-        pattern_program program = alternatives(depth);
-        if (!take(')')) refuse("a ( is not closed");
-        return program;
-    }
-
-    character_set bracket() {
-        character_set set{.negated = take('^')};
-        do {
-            if (rest_.empty()) refuse("a [ is not closed");
-            if (next_is("[") || rest_.starts_with("&&")) refuse("nested classes are not supported");
-            character_set part = character();
-            if (part.negated) refuse("\\D, \\S and \\W are not supported inside [ ]");
-            if (is_single(part) && !rest_.starts_with("-]") && take('-')) {
-                const character_set last = character();
-                if (!is_single(last) || last.ranges[0].first < part.ranges[0].first)
-                    refuse("the range is out of order");
-                part.ranges[0].second = last.ranges[0].first;
-            }
-            set.ranges.insert(set.ranges.end(), part.ranges.begin(), part.ranges.end());
-        } while (!failure_ && !take(']'));
-        return set;
-    }
-
-    /// One character or escape; never empty.
-    character_set character() {
-        const bool escaped = take('\\');
-        if (rest_.empty()) refuse("the pattern ends too early");
-        const utf8_character next = rest_.empty() ? utf8_character{} : first_character(rest_);
-        rest_.remove_prefix(next.length);
-        const char32_t point = next.code_point;
-        const character_set word{{{'a', 'z'}, {'A', 'Z'}, {'0', '9'}, {'_', '_'}}};
-        if (!escaped || point == '_' || !word.contains(point)) return {{{point, point}}};
-        if (point == 'w' || point == 'W') return {word.ranges, point == 'W'};
-        if (point == 'd' || point == 'D') return {{{'0', '9'}}, point == 'D'};
-        if (point != 's' && point != 'S') refuse("this escape is not supported");
-        return {{{' ', ' '}, {'\t', '\r'}}, point == 'S'};
-    }
-
-    pattern_program repeated(pattern_program once) {
-        std::size_t least = 0;
-        std::optional<std::size_t> most;
-        if (take('+')) {
-            least = 1;
-        } else if (take('?')) {
-            most = 1;
-        } else if (take('{')) {
-            most = least = count();
-            if (take(',')) most = next_is("}") ? std::nullopt : std::optional{count()};
-            if (!take('}') || least > most.value_or(least)) refuse("expected {N}, {N,} or {N,M}");
-        } else if (!take('*')) {
-            return once;
-        }
-        take('?'); // reluctance makes no difference to whether the whole name matches
-
-        pattern_program program;
-        for (std::size_t i = 0; i < most.value_or(least + 1) && !failure_; ++i) {
-            if (i >= least) program.push_back({pattern_step::fork, std::ssize(once) + 1 + !most});
-            append(program, once);
-        }
-        if (!most) program.push_back({pattern_step::jump, -std::ssize(once) - 1});
-        return program;
-    }
-
-    std::size_t count() {
-        std::size_t value = 0;
-        constexpr std::string_view digits = "0123456789";
-        if (!next_is(digits)) refuse("expected {N}, {N,} or {N,M}");
-        for (; next_is(digits) && value <= max_count; rest_.remove_prefix(1))
-            value = value * 10 + digits.find(rest_.front());
-        if (value > max_count) refuse("a count is above 255");
-        return value;
-    }
-
-    static bool is_single(const character_set& set) noexcept {
-        return set.ranges.size() == 1 && set.ranges[0].first == set.ranges[0].second;
-    }
-
-    void append(pattern_program& program, const pattern_program& more) {
-        if (program.size() + more.size() > max_steps) return refuse(too_large);
-        program.insert(program.end(), more.begin(), more.end());
-    }
-
-    [[nodiscard]] bool next_is(std::string_view any_of) const noexcept {
-        return !rest_.empty() && any_of.find(rest_.front()) != std::string_view::npos;
-    }
-
-    bool take(char expected) noexcept {
-        if (!rest_.starts_with(expected)) return false;
-        rest_.remove_prefix(1);
-        return true;
-    }
-
-    /// Keeps the first cause, and discards the rest of the pattern so that every loop ends.
-    void refuse(const char* cause) {
-        if (!failure_)
-            failure_ = error{{}, cause + (" at offset " + std::to_string(size_ - rest_.size()))};
-        rest_ = {};
-    }
-
-    std::size_t size_;
-    std::string_view rest_;
-    std::optional<error> failure_;
-};
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- config/filtering_reporter.hpp --------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_FILTERING_REPORTER_HPP
-#define ICEMETRICS_CONFIG_FILTERING_REPORTER_HPP
-
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics {
-
-/// Which tables are reported, by regular expressions over the whole of a report's `table_name`.
-/// The default admits all.
-class table_filter {
-public:
-    /// Each is a comma-separated list; an empty one is absent. An error says what is wrong with a
-    /// pattern, and where.
-    static result<table_filter> from_patterns(std::string_view include,
-                                              std::string_view exclude = {}) {
-        return from_properties({{include_key, include}, {exclude_key, exclude}});
-    }
-
-    /// From `metrics-reporter.table-name.include` and `metrics-reporter.table-name.exclude`.
-    static result<table_filter> from_properties(const string_map& properties) {
-        detail::property_reader in{properties};
-        table_filter tables;
-        tables.include_ = pattern(in, include_key);
-        tables.exclude_ = pattern(in, exclude_key);
-        if (in.failure()) return *in.failure();
-        return tables;
-    }
-
-    /// Exclusion wins.
-    [[nodiscard]] bool admits(std::string_view table_name) const {
-        return (!include_ || detail::matches_whole(*include_, table_name)) &&
-               (!exclude_ || !detail::matches_whole(*exclude_, table_name));
-    }
-
-    [[nodiscard]] bool admits_all() const noexcept { return !include_ && !exclude_; }
-
-private:
-    static constexpr std::string_view include_key = "metrics-reporter.table-name.include";
-    static constexpr std::string_view exclude_key = "metrics-reporter.table-name.exclude";
-
-    static std::optional<detail::pattern_program> pattern(detail::property_reader& in,
-                                                          std::string_view key) {
-        if (in.text(key).empty()) return std::nullopt;
-        auto program = detail::pattern_compiler::compile(in.text(key));
-        if (program) return std::move(*program);
-        in.refuse(key, program.error().cause + " in " + detail::in_quotes(in.text(key)));
-        return std::nullopt;
-    }
-
-    std::optional<detail::pattern_program> include_;
-    std::optional<detail::pattern_program> exclude_;
-};
-
-/// Passes on the reports of the tables that a `table_filter` admits. A report of the engine's own
-/// type is about no table that the library knows of, and always passes.
-template <reporter R>
-class filtering_reporter {
-public:
-    filtering_reporter(R to, table_filter tables)
-        : to_(std::move(to)), tables_(std::move(tables)) {}
-
-    template <class Report>
-        requires detail::receives<R, Report>
-    bool report(const Report& report) {
-        const std::string* name = table_of(report);
-        return (name && !tables_.admits(*name)) || detail::deliver(to_, report);
-    }
-
-    template <class Report>
-    [[nodiscard]] bool wants() noexcept {
-        return detail::wants<Report>(to_);
-    }
-
-    bool flush(deadline until) noexcept { return detail::flush(to_, until); }
-    void close() noexcept { detail::close(to_); }
-
-    [[nodiscard]] R& inner() noexcept { return to_; }
-
-private:
-    template <class Report>
-    static const std::string* table_of([[maybe_unused]] const Report& report) noexcept {
-        if constexpr (builtin_report<Report>) return &report.table_name;
-        return nullptr;
-    }
-
-    static const std::string* table_of(const any_report& report) noexcept {
-        if (const auto* scan = report.get<scan_report>()) return table_of(*scan);
-        if (const auto* commit = report.get<commit_report>()) return table_of(*commit);
-        if (const auto* failure = report.get<failure_report>()) return table_of(*failure);
-        return nullptr;
-    }
-
-    R to_;
-    table_filter tables_;
-};
-
-namespace detail {
-
-template <class R>
-inline constexpr bool is_made_of_reporters<filtering_reporter<R>> = true;
-
-} // namespace detail
-} // namespace icemetrics
-
-#endif
-
-// ---- config/reporter_choice.hpp -----------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_REPORTER_CHOICE_HPP
-#define ICEMETRICS_CONFIG_REPORTER_CHOICE_HPP
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-namespace icemetrics::detail {
-
-inline constexpr std::string_view reporter_key = "metrics-reporter-impl";
-inline constexpr std::string_view rest_switch_key = "rest-metrics-reporting-enabled";
-inline constexpr std::string_view rest_switch_alias = "rest.metrics-reporting-enabled";
-
-inline constexpr std::string_view noop_name = "nop";
-inline constexpr std::string_view logging_name = "logging";
-inline constexpr std::string_view rest_name = "rest";
-
-/// The registry's own name for a built-in reporter that other clients spell differently.
-constexpr std::string_view registered_name(std::string_view name) noexcept {
-    if (name == "noop") return noop_name;
-    if (name == "org.apache.iceberg.metrics.LoggingMetricsReporter") return logging_name;
-    return name;
-}
-
-/// Empty if the properties say nothing for or against reporting to the catalog.
-inline std::optional<bool> rest_switch(property_reader& in) {
-    return in.flag(in.text(rest_switch_key).empty() ? rest_switch_alias : rest_switch_key);
-}
-
-/// Which reporters some properties ask for.
-struct reporter_choice {
-    std::vector<std::string> names; ///< In order, each once, and without `rest`.
-    bool rest = false;
-
-    explicit reporter_choice(property_reader& in) {
-        named_list<bool> listed;
-        for (std::string_view list = in.text(reporter_key); !list.empty();)
-            listed[registered_name(take_item(list))] = true;
-        for (const auto& entry : listed.entries())
-            if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
-        rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);
-    }
-};
-
-} // namespace icemetrics::detail
-
-#endif
-
-// ---- config/reporter_registry.hpp ---------------------------------------------------------------
-
-#ifndef ICEMETRICS_CONFIG_REPORTER_REGISTRY_HPP
-#define ICEMETRICS_CONFIG_REPORTER_REGISTRY_HPP
-
-#include <concepts>
-#include <cstdio>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-#include <vector>
-
-namespace icemetrics {
-
-class logging_reporter;
-
-/// The reporters that an operator can name in `metrics-reporter-impl`. `nop` and `logging` are
-/// built in; all others are added by a call. Thread-safe. Copies share their factories.
-class reporter_registry {
-public:
-    /// `logging` writes to standard error. A template, so that only its callers need fmt.
-    template <std::same_as<logging_reporter> Logging = logging_reporter>
-    reporter_registry()
-        : reporter_registry(Logging{
-              [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }}) {}
-
-    /// `logging` is a copy of this reporter: usually a `logging_reporter` with the host's sink.
-    template <class Logging>
-        requires(!std::same_as<Logging, reporter_registry> && reporter<Logging> &&
-                 std::copy_constructible<Logging>)
-    explicit reporter_registry(const Logging& logging) {
-        insert(detail::noop_name, [](const string_map&) { return any_reporter{}; });
-        insert(detail::logging_name,
-               [logging](const string_map&) { return any_reporter{logging}; });
-    }
-
-    // Moving copies too, so that there is no empty state.
-    reporter_registry(const reporter_registry&) noexcept = default;
-    reporter_registry& operator=(const reporter_registry&) noexcept = default;
-    ~reporter_registry() = default;
-
-    /// The factory returns a reporter, or a `result` of one. It is called with no lock held, and
-    /// may be called concurrently. An error if the name is empty, taken, or could not be listed.
-    template <std::invocable<const string_map&> Factory>
-    result<void> add(std::string_view name, Factory make) {
-        if (name.empty()) return error{{}, "a reporter's name must not be empty"};
-        if (name.find(',') != std::string_view::npos || detail::without_blanks(name) != name)
-            return refusal(name, "must have no comma, and no blank at either end");
-        if constexpr (std::is_pointer_v<Factory> || requires { make.operator bool(); })
-            if (!make) return refusal(name, "needs a factory");
-        auto erased = [make = std::move(make)](const string_map& properties) mutable {
-            return as_any(make(properties));
-        };
-        if (!insert(detail::registered_name(name), std::move(erased)))
-            return refusal(name, "is already registered");
-        return {};
-    }
-
-    /// Reporters already built live on. An error for a built-in or unknown name.
-    result<void> remove(std::string_view name) {
-        const std::string_view own = detail::registered_name(name);
-        if (own == detail::noop_name || own == detail::logging_name)
-            return refusal(name, "is built in");
-        const shared_factory last = find(own); // so that it is destroyed with no lock held
-        const std::lock_guard lock{state_->mutex};
-        if (state_->factories.erase(std::string{own}) == 0)
-            return refusal(name, "is not registered");
-        return {};
-    }
-
-    /// In alphabetical order.
-    [[nodiscard]] std::vector<std::string> names() const {
-        const std::lock_guard lock{state_->mutex};
-        std::vector<std::string> all;
-        all.reserve(state_->factories.size());
-        for (const auto& entry : state_->factories) all.push_back(entry.first);
-        return all;
-    }
-
-    /// The reporters listed in `metrics-reporter-impl`, then `rest` if it is switched on, behind
-    /// the properties' `table_filter`. With none of them, the no-op.
-    result<any_reporter> build(const string_map& properties) const {
-        detail::property_reader in{properties};
-        detail::reporter_choice chosen{in};
-        if (in.failure()) return *in.failure();
-        result<table_filter> tables = table_filter::from_properties(properties);
-        if (!tables) return tables.error();
-        if (chosen.rest) chosen.names.emplace_back(detail::rest_name);
-
-        // Nothing is started until every name is known to be good.
-        std::vector<shared_factory> factories;
-        for (const std::string& name : chosen.names)
-            if (!factories.emplace_back(find(name))) return unknown(name);
-
-        std::vector<any_reporter> built;
-        for (const shared_factory& make : factories) {
-            result<any_reporter> one = call(*make, chosen.names[built.size()], properties);
-            if (!one) return one;
-            built.push_back(std::move(*one));
-        }
-        any_reporter all = combine(std::move(built));
-        if (all.is_noop() || tables->admits_all()) return all;
-        return any_reporter{filtering_reporter{std::move(all), std::move(*tables)}};
-    }
-
-private:
-    using factory = std::function<result<any_reporter>(const string_map&)>;
-    using shared_factory = std::shared_ptr<const factory>;
-
-    struct state {
-        std::mutex mutex;
-        std::map<std::string, shared_factory, std::less<>> factories;
-    };
-
-    template <std::convertible_to<any_reporter> R>
-    static result<any_reporter> as_any(R&& made) {
-        return any_reporter{std::forward<R>(made)};
-    }
-
-    template <std::convertible_to<any_reporter> R>
-    static result<any_reporter> as_any(result<R>&& made) {
-        if (!made) return made.error();
-        return any_reporter{std::move(*made)};
-    }
-
-    static result<any_reporter> call(const factory& make, std::string_view name,
-                                     const string_map& properties) {
-        result<any_reporter> made{any_reporter{}};
-        detail::try_to([&] { made = make(properties); },
-                       [&](const char* cause) { made = refusal(name, printable(cause)); });
-        return made;
-    }
-
-    static error refusal(std::string_view name, std::string cause) {
-        return {"reporter " + detail::in_quotes(name), std::move(cause)};
-    }
-
-    [[nodiscard]] error unknown(std::string_view name) const {
-        if (name == detail::rest_name)
-            return refusal(name, "is asked for, but this program has not registered it");
-        std::string cause = "unknown reporter " + detail::in_quotes(name);
-        const char* before = "; the known ones are ";
-        for (const std::string& known : names())
-            cause.append(std::exchange(before, ", ")) += printable(known);
-        return {std::string{detail::reporter_key}, std::move(cause)};
-    }
-
-    bool insert(std::string_view name, factory make) {
-        const shared_factory shared = std::make_shared<factory>(std::move(make));
-        const std::lock_guard lock{state_->mutex};
-        return state_->factories.try_emplace(std::string{name}, shared).second;
-    }
-
-    [[nodiscard]] shared_factory find(std::string_view name) const {
-        const std::lock_guard lock{state_->mutex};
-        const auto found = state_->factories.find(name);
-        return found == state_->factories.end() ? nullptr : found->second;
-    }
-
-    std::shared_ptr<state> state_ = std::make_shared<state>();
-};
-
-} // namespace icemetrics
-
-#endif
-
-// ---- series/series_table.hpp --------------------------------------------------------------------
-
-#ifndef ICEMETRICS_SERIES_SERIES_TABLE_HPP
-#define ICEMETRICS_SERIES_SERIES_TABLE_HPP
-
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-// What both exporters export: one series for each row of the metric table, then the failures.
-namespace icemetrics {
-
-/// Upper bounds in milliseconds, from a plan served by caches to one of five minutes.
-inline constexpr std::array<double, 20> duration_buckets_ms{
-    0.1, 0.25, 0.5,   1,     2.5,   5,      10,     25,     50,      100,
-    250, 500,  1'000, 2'500, 5'000, 10'000, 30'000, 60'000, 120'000, 300'000};
-
-namespace detail {
-
-enum class series_kind : std::uint8_t { sum, gauge, histogram };
-
-struct series_row {
-    std::string_view name;
-    std::string_view description;
-    series_kind kind = series_kind::sum;
-    std::string_view unit{};
-    bool curated = false;
-};
-
-/// A position in `series_table::rows`.
-using series_index = std::size_t;
-
-template <metric_enum Metric>
-constexpr series_index series_of(Metric metric) noexcept {
-    constexpr series_index first =
-        std::same_as<Metric, scan_metric> ? 0 : metric_count<scan_metric>;
-    return first + index_of(metric);
-}
-
-inline constexpr series_index scan_failures =
-    metric_count<scan_metric> + metric_count<commit_metric>;
-inline constexpr series_index commit_failures = scan_failures + 1;
-inline constexpr series_index failed_commit_attempts = scan_failures + 2;
-inline constexpr std::size_t series_count = scan_failures + 3;
-
-constexpr series_row series_row_for(const metric_row& metric) noexcept {
-    const bool curated = metric.tier == metric_tier::curated;
-    if (metric.kind == metric_kind::timer)
-        return {metric.otel_name, metric.meaning, series_kind::histogram, "ms", curated};
-    return {metric.otel_name, metric.meaning,
-            metric.kind == metric_kind::gauge ? series_kind::gauge : series_kind::sum,
-            metric.unit == unit::bytes ? "By" : "", curated};
-}
-
-struct series_table {
-    static constexpr std::array<series_row, series_count> rows = [] {
-        std::array<series_row, series_count> all{};
-        series_index next = 0;
-        for (const metric_row& metric : metric_table<scan_metric>::rows)
-            all[next++] = series_row_for(metric);
-        for (const metric_row& metric : metric_table<commit_metric>::rows)
-            all[next++] = series_row_for(metric);
-        all[scan_failures] = {"iceberg.scan.failures", "Scans that the engine gave up on"};
-        all[commit_failures] = {"iceberg.commit.failures", "Commits that the engine gave up on"};
-        all[failed_commit_attempts] = {"iceberg.commit.failures.attempts",
-                                       "Tries of the commits that the engine gave up on"};
-        return all;
-    }();
-};
-
-} // namespace detail
-} // namespace icemetrics
-
-#endif
-
-// ---- prometheus/prometheus_names.hpp ------------------------------------------------------------
-
-#include <string>
-#include <string_view>
-
-// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
-namespace icemetrics::detail {
-
-inline constexpr std::string_view overflow_label = "otel_metric_overflow";
-
-inline std::string prometheus_name(std::string_view dotted) {
-    std::string name{dotted};
-    for (char& c : name)
-        if (c == '.') c = '_';
-    return name;
-}
-
-/// The table's names of sizes already say `bytes`.
-inline std::string prometheus_name(const series_row& series) {
-    std::string name = prometheus_name(series.name);
-    if (series.kind == series_kind::histogram) name += "_milliseconds";
-    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
-    return name;
-}
-
-} // namespace icemetrics::detail
-
-// ---- prometheus/prometheus_families.hpp ---------------------------------------------------------
-
-#include <prometheus/counter.h>
-#include <prometheus/family.h>
-#include <prometheus/gauge.h>
-#include <prometheus/histogram.h>
-#include <prometheus/registry.h>
-
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <span>
-#include <string>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// The series under one set of labels. Each is made by its first value, so that an absent metric
-/// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
-struct labelled_series {
-    ::prometheus::Labels labels;
-    std::array<void*, series_count> made{}; // each of its row's kind
-};
-
-/// The table's series on one registry. Not thread-safe.
-class prometheus_families {
-public:
-    prometheus_families(::prometheus::Registry& registry, bool all_series,
-                        std::span<const double> buckets)
-        : buckets_(buckets.begin(), buckets.end()) {
-        std::erase_if(buckets_, [](double bound) { return !std::isfinite(bound); });
-        std::sort(buckets_.begin(), buckets_.end());
-        buckets_.erase(std::unique(buckets_.begin(), buckets_.end()), buckets_.end());
-
-        for (series_index i = 0; i < series_count; ++i) {
-            const series_row& row = series_table::rows[i];
-            if (!all_series && !row.curated) continue;
-            const auto declare = [&](auto builder) {
-                builder.Name(prometheus_name(row)).Help(std::string{row.description});
-                families_[i] = &builder.Register(registry);
-            };
-            switch (row.kind) {
-            case series_kind::sum: declare(::prometheus::BuildCounter()); break;
-            case series_kind::gauge: declare(::prometheus::BuildGauge()); break;
-            case series_kind::histogram: declare(::prometheus::BuildHistogram()); break;
-            }
-        }
-    }
-
-    void add(labelled_series& to, series_index series, double amount) {
-        one_of<::prometheus::Counter>(to, series).Increment(amount);
-    }
-
-    void set(labelled_series& to, series_index series, double total) {
-        one_of<::prometheus::Gauge>(to, series).Set(total);
-    }
-
-    void record(labelled_series& to, series_index series, double milliseconds) {
-        one_of<::prometheus::Histogram>(to, series, buckets_).Observe(milliseconds);
-    }
-
-private:
-    template <class Metric>
-    Metric& one_of(labelled_series& set, series_index series, const auto&... arguments) {
-        if (!set.made[series])
-            set.made[series] = &static_cast<::prometheus::Family<Metric>*>(families_[series])
-                                    ->Add(set.labels, arguments...);
-        return *static_cast<Metric*>(set.made[series]);
-    }
-
-    std::vector<double> buckets_;
-    std::array<::prometheus::Collectable*, series_count> families_{};
-};
-
-} // namespace icemetrics::detail
-
-// ---- series/series_options.hpp ------------------------------------------------------------------
-
-#ifndef ICEMETRICS_SERIES_SERIES_OPTIONS_HPP
-#define ICEMETRICS_SERIES_SERIES_OPTIONS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_OPTIONS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_OPTIONS_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -1100,10 +246,10 @@ inline result<series_options> read_series_options(const string_map& properties,
 
 #endif
 
-// ---- series/valid_utf8.hpp ----------------------------------------------------------------------
+// ---- support/detail/valid_utf8.hpp --------------------------------------------------------------
 
-#ifndef ICEMETRICS_SERIES_VALID_UTF8_HPP
-#define ICEMETRICS_SERIES_VALID_UTF8_HPP
+#ifndef ICEMETRICS_SUPPORT_DETAIL_VALID_UTF8_HPP
+#define ICEMETRICS_SUPPORT_DETAIL_VALID_UTF8_HPP
 
 #include <string>
 #include <string_view>
@@ -1136,10 +282,10 @@ private:
 
 #endif
 
-// ---- series/measurements.hpp --------------------------------------------------------------------
+// ---- reporters/detail/series/measurements.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_SERIES_MEASUREMENTS_HPP
-#define ICEMETRICS_SERIES_MEASUREMENTS_HPP
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_MEASUREMENTS_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_MEASUREMENTS_HPP
 
 #include <bit>
 #include <concepts>
@@ -1229,87 +375,10 @@ constexpr bool feeds_series(const series_options& options) noexcept {
 
 #endif
 
-// ---- prometheus/label_sets.hpp ------------------------------------------------------------------
+// ---- reporters/detail/series/table_totals.hpp ---------------------------------------------------
 
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <map>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// The label sets of one table: its own, and one for each schema id and operation.
-class table_label_sets {
-public:
-    /// Of schema ids, and of operations. Further ones share the table's overflow series.
-    static constexpr std::size_t most = 64;
-
-    explicit table_label_sets(const ::prometheus::Labels& labels)
-        : own_{labels}, overflow_{labels} {
-        overflow_.labels.emplace(overflow_label, "true");
-    }
-
-    [[nodiscard]] labelled_series& own() noexcept { return own_; }
-
-    labelled_series& find(const report_attributes& attributes) {
-        if (attributes.schema_id) return find(schemas_, schema_id_key, *attributes.schema_id);
-        if (attributes.operation)
-            return find(operations_, operation_key, attributes.operation->view());
-        return own_;
-    }
-
-private:
-    static std::string as_label(std::int64_t value) { return std::to_string(value); }
-    static std::string as_label(std::string_view value) { return std::string{value}; }
-
-    labelled_series& find(auto& sets, std::string_view key, auto value) {
-        if (const auto found = sets.find(value); found != sets.end()) return found->second;
-        if (sets.size() >= most) return overflow_;
-        labelled_series made{own_.labels};
-        made.labels.emplace(prometheus_name(key), as_label(value));
-        return sets.emplace(value, std::move(made)).first->second;
-    }
-
-    labelled_series own_;
-    labelled_series overflow_;
-    std::map<std::int64_t, labelled_series> schemas_;
-    std::map<std::string, labelled_series, std::less<>> operations_;
-};
-
-/// The label sets of a bounded number of tables. Not thread-safe.
-class label_sets {
-public:
-    explicit label_sets(std::size_t max_tables) : max_tables_(max_tables) {}
-
-    /// Null for a table beyond the limit.
-    table_label_sets* table_of(const report_attributes& attributes) {
-        if (!attributes.table_name) return &unnamed_;
-        const std::string_view name = attributes.table_name->view();
-        if (const auto found = tables_.find(name); found != tables_.end()) return &found->second;
-        if (tables_.size() >= max_tables_) return nullptr;
-        const ::prometheus::Labels labels{{prometheus_name(table_name_key), std::string{name}}};
-        return &tables_.emplace(name, labels).first->second;
-    }
-
-    /// What all tables beyond the limit share.
-    [[nodiscard]] labelled_series& overflow() noexcept { return overflow_; }
-
-private:
-    std::map<std::string, table_label_sets, std::less<>> tables_;
-    table_label_sets unnamed_{::prometheus::Labels{}};
-    labelled_series overflow_{{{std::string{overflow_label}, "true"}}};
-    std::size_t max_tables_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- series/table_totals.hpp --------------------------------------------------------------------
-
-#ifndef ICEMETRICS_SERIES_TABLE_TOTALS_HPP
-#define ICEMETRICS_SERIES_TABLE_TOTALS_HPP
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
 
 #include <array>
 #include <chrono>
@@ -1404,7 +473,187 @@ inline void warn_of_table_limit(std::string_view reporter, std::size_t max_table
 
 #endif
 
-// ---- prometheus/prometheus_reporter.hpp ---------------------------------------------------------
+// ---- reporters/prometheus/detail/prometheus_names.hpp -------------------------------------------
+
+#include <string>
+#include <string_view>
+
+// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
+namespace icemetrics::detail {
+
+inline constexpr std::string_view overflow_label = "otel_metric_overflow";
+
+inline std::string prometheus_name(std::string_view dotted) {
+    std::string name{dotted};
+    for (char& c : name)
+        if (c == '.') c = '_';
+    return name;
+}
+
+/// The table's names of sizes already say `bytes`.
+inline std::string prometheus_name(const series_row& series) {
+    std::string name = prometheus_name(series.name);
+    if (series.kind == series_kind::histogram) name += "_milliseconds";
+    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
+    return name;
+}
+
+} // namespace icemetrics::detail
+
+// ---- reporters/prometheus/detail/prometheus_families.hpp ----------------------------------------
+
+#include <prometheus/counter.h>
+#include <prometheus/family.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// The series under one set of labels. Each is made by its first value, so that an absent metric
+/// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
+struct labelled_series {
+    ::prometheus::Labels labels;
+    std::array<void*, series_count> made{}; // each of its row's kind
+};
+
+/// The table's series on one registry. Not thread-safe.
+class prometheus_families {
+public:
+    prometheus_families(::prometheus::Registry& registry, bool all_series,
+                        std::span<const double> buckets)
+        : buckets_(buckets.begin(), buckets.end()) {
+        std::erase_if(buckets_, [](double bound) { return !std::isfinite(bound); });
+        std::sort(buckets_.begin(), buckets_.end());
+        buckets_.erase(std::unique(buckets_.begin(), buckets_.end()), buckets_.end());
+
+        for (series_index i = 0; i < series_count; ++i) {
+            const series_row& row = series_table::rows[i];
+            if (!all_series && !row.curated) continue;
+            const auto declare = [&](auto builder) {
+                builder.Name(prometheus_name(row)).Help(std::string{row.description});
+                families_[i] = &builder.Register(registry);
+            };
+            switch (row.kind) {
+            case series_kind::sum: declare(::prometheus::BuildCounter()); break;
+            case series_kind::gauge: declare(::prometheus::BuildGauge()); break;
+            case series_kind::histogram: declare(::prometheus::BuildHistogram()); break;
+            }
+        }
+    }
+
+    void add(labelled_series& to, series_index series, double amount) {
+        one_of<::prometheus::Counter>(to, series).Increment(amount);
+    }
+
+    void set(labelled_series& to, series_index series, double total) {
+        one_of<::prometheus::Gauge>(to, series).Set(total);
+    }
+
+    void record(labelled_series& to, series_index series, double milliseconds) {
+        one_of<::prometheus::Histogram>(to, series, buckets_).Observe(milliseconds);
+    }
+
+private:
+    template <class Metric>
+    Metric& one_of(labelled_series& set, series_index series, const auto&... arguments) {
+        if (!set.made[series])
+            set.made[series] = &static_cast<::prometheus::Family<Metric>*>(families_[series])
+                                    ->Add(set.labels, arguments...);
+        return *static_cast<Metric*>(set.made[series]);
+    }
+
+    std::vector<double> buckets_;
+    std::array<::prometheus::Collectable*, series_count> families_{};
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/prometheus/detail/label_sets.hpp -------------------------------------------------
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The label sets of one table: its own, and one for each schema id and operation.
+class table_label_sets {
+public:
+    /// Of schema ids, and of operations. Further ones share the table's overflow series.
+    static constexpr std::size_t most = 64;
+
+    explicit table_label_sets(const ::prometheus::Labels& labels)
+        : own_{labels}, overflow_{labels} {
+        overflow_.labels.emplace(overflow_label, "true");
+    }
+
+    [[nodiscard]] labelled_series& own() noexcept { return own_; }
+
+    labelled_series& find(const report_attributes& attributes) {
+        if (attributes.schema_id) return find(schemas_, schema_id_key, *attributes.schema_id);
+        if (attributes.operation)
+            return find(operations_, operation_key, attributes.operation->view());
+        return own_;
+    }
+
+private:
+    static std::string as_label(std::int64_t value) { return std::to_string(value); }
+    static std::string as_label(std::string_view value) { return std::string{value}; }
+
+    labelled_series& find(auto& sets, std::string_view key, auto value) {
+        if (const auto found = sets.find(value); found != sets.end()) return found->second;
+        if (sets.size() >= most) return overflow_;
+        labelled_series made{own_.labels};
+        made.labels.emplace(prometheus_name(key), as_label(value));
+        return sets.emplace(value, std::move(made)).first->second;
+    }
+
+    labelled_series own_;
+    labelled_series overflow_;
+    std::map<std::int64_t, labelled_series> schemas_;
+    std::map<std::string, labelled_series, std::less<>> operations_;
+};
+
+/// The label sets of a bounded number of tables. Not thread-safe.
+class label_sets {
+public:
+    explicit label_sets(std::size_t max_tables) : max_tables_(max_tables) {}
+
+    /// Null for a table beyond the limit.
+    table_label_sets* table_of(const report_attributes& attributes) {
+        if (!attributes.table_name) return &unnamed_;
+        const std::string_view name = attributes.table_name->view();
+        if (const auto found = tables_.find(name); found != tables_.end()) return &found->second;
+        if (tables_.size() >= max_tables_) return nullptr;
+        const ::prometheus::Labels labels{{prometheus_name(table_name_key), std::string{name}}};
+        return &tables_.emplace(name, labels).first->second;
+    }
+
+    /// What all tables beyond the limit share.
+    [[nodiscard]] labelled_series& overflow() noexcept { return overflow_; }
+
+private:
+    std::map<std::string, table_label_sets, std::less<>> tables_;
+    table_label_sets unnamed_{::prometheus::Labels{}};
+    labelled_series overflow_{{{std::string{overflow_label}, "true"}}};
+    std::size_t max_tables_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/prometheus/prometheus_reporter.hpp -----------------------------------------------
 
 #include <prometheus/registry.h>
 
@@ -1505,6 +754,15 @@ private:
 };
 static_assert(reporter<prometheus_reporter>);
 
+} // namespace icemetrics
+
+// ---- reporters/prometheus/registration.hpp ------------------------------------------------------
+
+#if __has_include("delivery.hpp")
+#include "delivery.hpp"
+
+namespace icemetrics {
+
 /// Adds `prometheus`, on `series`, which must outlive the reporters. An error if it is there.
 inline result<void> register_prometheus_reporter(reporter_registry& registry,
                                                  ::prometheus::Registry& series) {
@@ -1514,3 +772,5 @@ inline result<void> register_prometheus_reporter(reporter_registry& registry,
 }
 
 } // namespace icemetrics
+
+#endif

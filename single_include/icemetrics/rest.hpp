@@ -8,8 +8,9 @@
 #include "icemetrics.hpp"
 #include "json.hpp"
 #include "core.hpp"
+#include "delivery.hpp"
 
-// ---- curl/curl_options.hpp ----------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/curl_options.hpp ------------------------------------------------
 
 #include <curl/curl.h>
 
@@ -81,7 +82,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- curl/curl_connection.hpp -------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/curl_connection.hpp ---------------------------------------------
 
 #include <curl/curl.h>
 
@@ -237,7 +238,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- curl/curl_transport.hpp --------------------------------------------------------------------
+// ---- reporters/rest/curl_transport.hpp ----------------------------------------------------------
 
 #include <curl/curl.h>
 
@@ -300,7 +301,7 @@ static_assert(http_transport<curl_transport>);
 
 } // namespace icemetrics
 
-// ---- curl/reply.hpp -----------------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/reply.hpp -------------------------------------------------------
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -352,7 +353,7 @@ inline std::string reply_complaint(std::string_view body) {
 
 } // namespace icemetrics::detail
 
-// ---- curl/catalog_config.hpp --------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/catalog_config.hpp ----------------------------------------------
 
 #include <algorithm>
 #include <string>
@@ -407,7 +408,7 @@ inline result<catalog_config> read_config(std::string_view body, const string_ma
 
 } // namespace icemetrics::detail
 
-// ---- curl/credentials.hpp -----------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/credentials.hpp -------------------------------------------------
 
 #include <chrono>
 #include <cstddef>
@@ -515,7 +516,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- curl/redaction.hpp -------------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/redaction.hpp ---------------------------------------------------
 
 #include <algorithm>
 #include <cstddef>
@@ -552,7 +553,7 @@ inline std::string redacted(std::string_view words, std::vector<std::string> sec
 
 } // namespace icemetrics::detail
 
-// ---- curl/catalog_session.hpp -------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/catalog_session.hpp ---------------------------------------------
 
 #include <algorithm>
 #include <chrono>
@@ -706,7 +707,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- curl/exit_list.hpp -------------------------------------------------------------------------
+// ---- reporters/rest/detail/curl/exit_list.hpp ---------------------------------------------------
 
 #include <atomic>
 #include <cstdlib>
@@ -765,7 +766,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- curl/rest_reporter.hpp ---------------------------------------------------------------------
+// ---- reporters/rest/rest_reporter.hpp -----------------------------------------------------------
 
 #include <memory>
 #include <utility>

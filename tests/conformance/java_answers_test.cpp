@@ -1,5 +1,5 @@
 // The core against Java's recorded answers. The scans are in the planner's suite.
-#include "core/common.hpp"
+#include "harness/core.hpp"
 
 #include <icemetrics/json.hpp>
 

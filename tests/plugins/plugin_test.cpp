@@ -1,4 +1,4 @@
-#include "core/common.hpp"
+#include "harness/core.hpp"
 #include "plugin.hpp"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 """The headers under other compilers, flags and platforms.
 
-Usage: test_portability.py SOURCE_DIR OTEL_PREFIX TEST_CLASS
+Usage: test_portability.py SOURCE_DIR OTEL_PREFIX TEST_CLASS CORE_TEST...
 """
 
 import functools
@@ -12,6 +12,7 @@ import unittest
 from pathlib import Path
 
 SOURCE, OTEL = Path(sys.argv[1]), sys.argv[2]
+CORE_TESTS = [Path(path).resolve() for path in sys.argv[4:]]
 HERE = Path(__file__).resolve().parent
 INCLUDE = SOURCE / "include"
 HEADERS = sorted(path.relative_to(INCLUDE).as_posix() for path in INCLUDE.rglob("*.hpp"))
@@ -43,8 +44,8 @@ class Toolchain(unittest.TestCase):
     def build_core_tests(self, *compiler):
         # Only doctest is taken from the host's headers, which a cross compiler must not see.
         (self.folder / "doctest").symlink_to("/usr/include/doctest")
-        topics = "".join(f'#include "{path}"\n' for path in sorted(SOURCE.glob("tests/core/*.cpp")))
-        (self.folder / "core.cpp").write_text(f'#include "support/main.cpp"\n{topics}')
+        topics = "".join(f'#include "{path}"\n' for path in CORE_TESTS)
+        (self.folder / "core.cpp").write_text(f'#include "harness/main.cpp"\n{topics}')
         self.run_command(*compiler, *STRICT, "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS",
                          "-DDOCTEST_CONFIG_USE_STD_HEADERS", "-isystem", ".", f"-I{INCLUDE}",
                          f"-I{SOURCE}/tests", "core.cpp", "-pthread", "-o", "core.exe")
@@ -99,12 +100,13 @@ class Headers(Toolchain):
     def test_each_compiles_alone(self):
         # A header is given a precompiled one only if it includes that anyway, so none is helped.
         hubs = [f"icemetrics/{name}.hpp" for name in (
-            "otel/otel_api", "delivery/delivery_service", "handles/table_state", "text/printable",
-            "reporters/reporter", "report/reports", "filter/filter", "support/integers")]
+            "reporters/otel/detail/otel_api", "reporters/background/detail/delivery_service",
+            "record/detail/table_state", "reporters/reporter", "report/reports",
+            "support/printable", "report/filter/filter", "support/detail/integers")]
         compiler = ["clang++-19", "-std=c++20", *WITH_OTEL, f"-I{INCLUDE}"]
         for header in HEADERS:
             needs = included_by(header)
-            if not OTEL and "icemetrics/otel/otel_api.hpp" in needs:
+            if not OTEL and "icemetrics/reporters/otel/detail/otel_api.hpp" in needs:
                 continue
             with self.subTest(header):
                 start = []
@@ -123,16 +125,12 @@ class Headers(Toolchain):
             self.assertRegex(name, r"^[a-z_]+$")
             self.assertNotIn("stream", name)
 
-    def test_includes_between_folders_point_one_way(self):
-        needs = {}
-        for header in filter(lambda header: header.count("/") == 2, HEADERS):
-            folder = header.split("/")[1]
+    def test_a_folder_includes_only_from_those_above_it(self):
+        order = ["support", "report", "wire", "explain", "reporters", "record", "tracing", "c"]
+        for header in filter(lambda header: header.count("/") > 1, HEADERS):
+            allowed = order[:order.index(header.split("/")[1]) + 1]
             used = re.findall(r"^#include <icemetrics/(\w+)/", (INCLUDE / header).read_text(), re.M)
-            needs.setdefault(folder, set()).update(set(used) - {folder})
-        while leaves := [folder for folder, used in needs.items() if not used & needs.keys()]:
-            for folder in leaves:
-                del needs[folder]
-        self.assertEqual(needs, {})
+            self.assertLessEqual(set(used), set(allowed), header)
 
 
-unittest.main(argv=[sys.argv[0], *sys.argv[3:]])
+unittest.main(argv=[sys.argv[0], sys.argv[3]])

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/text/quantities.hpp>
+#include <icemetrics/explain/detail/quantities.hpp>
 
 #include <algorithm>
 #include <chrono>

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <icemetrics/explain/detail/text_block.hpp>
+#include <icemetrics/explain/filter_text.hpp>
 #include <icemetrics/explain/findings.hpp>
 #include <icemetrics/explain/scan_cost.hpp>
-#include <icemetrics/explain/text_block.hpp>
+#include <icemetrics/report/filter/detail/sql_words.hpp>
 #include <icemetrics/report/reports.hpp>
-#include <icemetrics/text/filter_text.hpp>
-#include <icemetrics/text/printable.hpp>
-#include <icemetrics/text/sql_words.hpp>
+#include <icemetrics/support/printable.hpp>
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <icemetrics/explain/detail/quantities.hpp>
 #include <icemetrics/explain/scan_cost.hpp>
-#include <icemetrics/filter/filter.hpp>
-#include <icemetrics/filter/walk.hpp>
+#include <icemetrics/report/filter/filter.hpp>
+#include <icemetrics/report/filter/walk.hpp>
 #include <icemetrics/report/reports.hpp>
-#include <icemetrics/text/printable.hpp>
-#include <icemetrics/text/quantities.hpp>
+#include <icemetrics/support/printable.hpp>
 
 #include <fmt/format.h>
 

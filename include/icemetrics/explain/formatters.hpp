@@ -1,17 +1,17 @@
 #pragma once
 
-#include <icemetrics/counting/units.hpp>
+#include <icemetrics/explain/detail/headline.hpp>
+#include <icemetrics/explain/detail/quantities.hpp>
+#include <icemetrics/explain/filter_text.hpp>
 #include <icemetrics/explain/findings.hpp>
-#include <icemetrics/explain/headline.hpp>
-#include <icemetrics/filter/filter.hpp>
+#include <icemetrics/report/filter/detail/sql_words.hpp>
+#include <icemetrics/report/filter/filter.hpp>
 #include <icemetrics/report/metric_table.hpp>
 #include <icemetrics/report/reports.hpp>
 #include <icemetrics/report/table_identifier.hpp>
+#include <icemetrics/report/units.hpp>
+#include <icemetrics/support/printable.hpp>
 #include <icemetrics/support/result.hpp>
-#include <icemetrics/text/filter_text.hpp>
-#include <icemetrics/text/printable.hpp>
-#include <icemetrics/text/quantities.hpp>
-#include <icemetrics/text/sql_words.hpp>
 
 #include <fmt/format.h>
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <icemetrics/explain/detail/quantities.hpp>
+#include <icemetrics/explain/detail/text_block.hpp>
 #include <icemetrics/explain/duration_histogram.hpp>
 #include <icemetrics/explain/findings.hpp>
 #include <icemetrics/explain/scan_cost.hpp>
-#include <icemetrics/explain/text_block.hpp>
 #include <icemetrics/report/reports.hpp>
-#include <icemetrics/text/printable.hpp>
-#include <icemetrics/text/quantities.hpp>
+#include <icemetrics/support/printable.hpp>
 
 #include <fmt/format.h>
 

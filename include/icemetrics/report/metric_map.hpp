@@ -1,9 +1,9 @@
 #pragma once
 
-#include <icemetrics/counting/units.hpp>
 #include <icemetrics/report/metric_table.hpp>
-#include <icemetrics/support/integers.hpp>
-#include <icemetrics/support/named_list.hpp>
+#include <icemetrics/report/units.hpp>
+#include <icemetrics/support/detail/integers.hpp>
+#include <icemetrics/support/detail/named_list.hpp>
 
 #include <array>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/counting/units.hpp>
+#include <icemetrics/report/units.hpp>
 
 #include <array>
 #include <concepts>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/filter/filter.hpp>
+#include <icemetrics/report/filter/filter.hpp>
 #include <icemetrics/report/metric_map.hpp>
 #include <icemetrics/report/metric_table.hpp>
 #include <icemetrics/report/table_identifier.hpp>

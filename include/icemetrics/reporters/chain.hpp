@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/reporters/dispatch.hpp>
+#include <icemetrics/reporters/detail/dispatch.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/support/deadline.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <icemetrics/support/named_list.hpp>
-#include <icemetrics/support/ranges.hpp>
+#include <icemetrics/support/detail/named_list.hpp>
+#include <icemetrics/support/detail/ranges.hpp>
 
 #include <concepts>
 #include <cstddef>

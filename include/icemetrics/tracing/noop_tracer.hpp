@@ -1,8 +1,8 @@
 #pragma once
 
-#include <icemetrics/handles/operation_tracer.hpp>
+#include <icemetrics/record/operation_tracer.hpp>
+#include <icemetrics/support/detail/ranges.hpp>
 #include <icemetrics/support/error_handler.hpp>
-#include <icemetrics/support/ranges.hpp>
 #include <icemetrics/support/result.hpp>
 #include <icemetrics/support/string_map.hpp>
 #include <icemetrics/tracing/sink_events.hpp>

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <icemetrics/record/context_options.hpp>
+#include <icemetrics/record/detail/table_state.hpp>
+#include <icemetrics/record/storage/storage.hpp>
+#include <icemetrics/record/table.hpp>
+#include <icemetrics/report/table_identifier.hpp>
+#include <icemetrics/reporters/reporter.hpp>
+#include <icemetrics/support/deadline.hpp>
+#include <icemetrics/support/detail/ranges.hpp>
+
+#include <chrono>
+#include <concepts>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace icemetrics {
+
+/// The metrics of one catalog: how counts are stored, and where reports go.
+///
+/// With `noop_storage` its tables, scans and commits are empty types that compile to nothing, and
+/// `context<>` is one itself. It still takes the arguments that any other context takes, so one
+/// type alias is the whole switch.
+///
+/// Copies share the reporter, which is closed when the last copy, table, scan or commit has gone.
+/// All members are thread-safe.
+template <storage_policy Storage = noop_storage, reporter Reporter = noop_reporter,
+          clock_policy Clock = std::chrono::steady_clock>
+class [[maybe_unused]] context {
+public:
+    using storage_type = Storage;
+    using reporter_type = Reporter;
+    using clock_type = Clock;
+
+    /// False when counting is compiled out.
+    static constexpr bool counts = detail::counts<Storage>;
+
+private:
+    static constexpr bool has_state = counts || !std::same_as<Reporter, noop_reporter>;
+
+    template <class... Args>
+    static constexpr bool takes = !has_state || std::constructible_from<Reporter, Args...>;
+
+public:
+    constexpr context()
+        requires takes<>
+        : context(context_options{}, std::in_place) {}
+
+    constexpr explicit context(const context_options& options)
+        requires takes<>
+        : context(options, std::in_place) {}
+
+    /// From the reporter, or from what it is made of.
+    template <class R = Reporter>
+        requires(!std::same_as<std::remove_cvref_t<R>, context> &&
+                 !std::same_as<std::remove_cvref_t<R>, context_options> &&
+                 !std::same_as<std::remove_cvref_t<R>, std::in_place_t> && takes<R>)
+    constexpr explicit context(R&& to, const context_options& options = {})
+        : context(options, std::in_place, std::forward<R>(to)) {}
+
+    /// Builds the reporter in place from `args`, so that it need not move.
+    template <class... Args>
+        requires takes<Args...>
+    constexpr explicit context(std::in_place_t, Args&&... args)
+        : context(context_options{}, std::in_place, std::forward<Args>(args)...) {}
+
+    template <class... Args>
+        requires takes<Args...>
+    constexpr context([[maybe_unused]] const context_options& options, std::in_place_t,
+                      [[maybe_unused]] Args&&... args) {
+        if constexpr (has_state)
+            state_ = std::make_shared<state>(options, std::forward<Args>(args)...);
+    }
+
+    // Moving copies too, so that there is no empty state.
+    constexpr context(const context&) noexcept = default;
+    constexpr context& operator=(const context&) noexcept = default;
+
+    /// A table of a catalog. Reports label it `catalog.level.name`.
+    template <detail::string_range Levels = std::initializer_list<std::string_view>>
+    [[nodiscard]] constexpr icemetrics::table<context>
+    table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
+          [[maybe_unused]] std::string_view name) const {
+        if constexpr (counts) {
+            table_identifier identifier{std::string{catalog}, {}, std::string{name}};
+            for (const auto& level : namespace_levels)
+                identifier.namespace_levels.emplace_back(std::string_view{level});
+            return icemetrics::table<context>{
+                {state_,
+                 identifier.label(),
+                 std::make_shared<table_identifier>(std::move(identifier)),
+                 {}}};
+        } else {
+            return {};
+        }
+    }
+
+    /// A table with no catalog, such as one opened by its path. No catalog gets its reports.
+    [[nodiscard]] constexpr icemetrics::table<context>
+    table([[maybe_unused]] std::string_view label) const {
+        if constexpr (counts)
+            return icemetrics::table<context>{{state_, std::string{label}, nullptr, {}}};
+        else
+            return {};
+    }
+
+    [[nodiscard]] Reporter& reporter() const noexcept {
+        if constexpr (has_state) {
+            return state_->reporter.get();
+        } else {
+            static constinit noop_reporter none;
+            return none;
+        }
+    }
+
+    /// Gives a finished report, of the engine's own type or any other, to the reporters that
+    /// accept it. It goes as it is: a filter in it is not masked.
+    template <class Report>
+    constexpr void report([[maybe_unused]] const Report& report) const noexcept {
+        if constexpr (has_state) state_->reporter.report(report);
+    }
+
+    /// Waits for buffered reports to be delivered, until a `deadline`: a duration or a point on
+    /// the steady clock. True if none is left.
+    template <std::convertible_to<deadline> Deadline = std::chrono::seconds>
+    constexpr bool
+    flush([[maybe_unused]] Deadline until = std::chrono::seconds{10}) const noexcept {
+        if constexpr (has_state)
+            return state_->reporter.flush(until);
+        else
+            return true;
+    }
+
+    /// Closes the reporter now, unless it is borrowed or shared. Either way it gets nothing more.
+    constexpr void close() const noexcept {
+        if constexpr (has_state) state_->reporter.close();
+    }
+
+private:
+    using state = detail::context_state<Reporter>;
+
+    [[no_unique_address]] detail::shared_if<has_state, state> state_{};
+};
+
+} // namespace icemetrics

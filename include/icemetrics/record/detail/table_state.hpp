@@ -1,0 +1,77 @@
+#pragma once
+
+#include <icemetrics/record/context_options.hpp>
+#include <icemetrics/record/storage/storage.hpp>
+#include <icemetrics/report/table_identifier.hpp>
+#include <icemetrics/reporters/any_reporter.hpp>
+#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/reporter.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+namespace icemetrics {
+
+template <storage_policy Storage, reporter Reporter, clock_policy Clock>
+class context;
+
+namespace detail {
+
+// By pattern, not by members: a context names its handles while it is still incomplete.
+template <class T>
+inline constexpr bool is_context = false;
+
+template <class Storage, class Reporter, class Clock>
+inline constexpr bool is_context<context<Storage, Reporter, Clock>> = true;
+
+template <class T>
+concept any_context = is_context<T>;
+
+/// What a handle holds when counting is compiled out.
+struct nothing {};
+
+template <bool Needed, class State>
+using shared_if = std::conditional_t<Needed, std::shared_ptr<State>, nothing>;
+
+/// What a context's copies and tables share.
+template <reporter Reporter>
+struct context_state {
+    template <class... Args>
+    explicit context_state(const context_options& chosen, Args&&... args)
+        : options(chosen), reporter(std::in_place, std::forward<Args>(args)...) {}
+
+    context_options options;
+    closing_reporter<Reporter> reporter;
+};
+
+/// What a table's copies, scans and commits share. It never changes.
+template <reporter Reporter>
+struct table_state {
+    std::shared_ptr<context_state<Reporter>> context;
+    std::string label;
+    std::shared_ptr<const table_identifier> identifier;
+    std::optional<any_reporter> replacement;
+};
+
+/// `std::ref`, without the cost of <functional>.
+template <class R>
+struct borrowed {
+    using type = R;
+    [[nodiscard]] R& get() const noexcept { return *target; }
+    R* target;
+};
+
+/// Borrows an lvalue and owns an rvalue.
+template <class R>
+any_reporter borrow_or_own(R&& to) {
+    if constexpr (std::is_lvalue_reference_v<R>)
+        return any_reporter{borrowed<std::remove_reference_t<R>>{&to}};
+    else
+        return any_reporter{std::forward<R>(to)};
+}
+
+} // namespace detail
+} // namespace icemetrics

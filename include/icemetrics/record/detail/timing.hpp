@@ -1,0 +1,45 @@
+#pragma once
+
+#include <icemetrics/record/storage/storage.hpp>
+#include <icemetrics/support/detail/integers.hpp>
+
+#include <chrono>
+#include <concepts>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// Times its own life, or until `stop`, and gives the duration to `Record` once.
+/// One that is not `enabled` reads no clock.
+template <clock_policy Clock, std::invocable<std::chrono::nanoseconds> Record>
+class [[nodiscard]] timing {
+public:
+    constexpr timing(bool enabled, Record record) noexcept : record_(std::move(record)) {
+        if (enabled) start_ = Clock::now();
+        running_ = enabled;
+    }
+
+    constexpr timing(timing&& other) noexcept
+        : record_(std::move(other.record_)), start_(other.start_),
+          running_(std::exchange(other.running_, false)) {}
+
+    timing& operator=(timing&&) = delete;
+    constexpr ~timing() { stop(); }
+
+    constexpr void stop() noexcept {
+        if (std::exchange(running_, false))
+            record_(std::chrono::nanoseconds{to_nanoseconds(Clock::now() - start_)});
+    }
+
+private:
+    Record record_;
+    typename Clock::time_point start_{};
+    bool running_ = false;
+};
+
+/// What stands in for a `timing` when counting is compiled out.
+struct [[nodiscard]] [[maybe_unused]] no_timing {
+    constexpr void stop() noexcept {}
+};
+
+} // namespace icemetrics::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <icemetrics/record/storage/detail/count_arrays.hpp>
+#include <icemetrics/record/storage/detail/thread_counts.hpp>
+#include <icemetrics/record/storage/detail/thread_key.hpp>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The counts of the threads that join in: a lock-free hash table by thread key that only grows.
+template <std::size_t N>
+class guest_table {
+public:
+    struct guest {
+        explicit guest(thread_key owner) noexcept : key(owner) {}
+
+        thread_key key;
+        std::atomic<guest*> next{nullptr};
+        cache_gap before;
+        thread_counts<N> counts;
+        cache_gap after;
+    };
+
+    guest_table() = default;
+    guest_table(const guest_table&) = delete;
+    guest_table& operator=(const guest_table&) = delete;
+
+    ~guest_table() {
+        for_each([](const guest* each) { delete each; });
+    }
+
+    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
+    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
+        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
+    }
+
+    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
+    guest* find_or_admit(thread_key key) noexcept {
+        std::atomic<guest*>* link = &buckets_[bucket_of(key)];
+        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
+            if (each->key == key) return each;
+            link = &each->next;
+        }
+        auto* fresh = new (std::nothrow) guest{key};
+        for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
+            link = &std::exchange(other, nullptr)->next;
+        return fresh;
+    }
+
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
+        for_each([&](const guest* each) { add_each(totals, each->counts.read()); });
+    }
+
+private:
+    static constexpr int bucket_bits = 7;
+
+    // Keys are addresses a stack's size apart; Fibonacci hashing spreads such a series.
+    static constexpr std::size_t bucket_of(thread_key key) noexcept {
+        return static_cast<std::uint32_t>(key) * 0x9E3779B1U >> (32 - bucket_bits);
+    }
+
+    void for_each(auto visit) const noexcept {
+        for (const std::atomic<guest*>& head : buckets_)
+            for (const guest* each = head.load(std::memory_order_acquire); each;)
+                visit(std::exchange(each, each->next.load(std::memory_order_acquire)));
+    }
+
+    std::array<std::atomic<guest*>, 1U << bucket_bits> buckets_{};
+};
+
+} // namespace icemetrics::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <icemetrics/record/commit.hpp>
+#include <icemetrics/record/detail/operation_state.hpp>
+#include <icemetrics/record/detail/table_state.hpp>
+#include <icemetrics/record/scan.hpp>
+#include <icemetrics/reporters/reporter.hpp>
+#include <icemetrics/support/error_handler.hpp>
+
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace icemetrics {
+namespace detail {
+
+template <class R>
+concept reporter_argument = reporter<std::remove_reference_t<R>>;
+
+} // namespace detail
+
+/// A table that scans and commits are reported for, from `context::table`. Cheap to copy and safe
+/// to share between threads; it keeps the context's reporter alive. The default one is inert.
+///
+/// Where a member takes a reporter, that one replaces the context's. An lvalue is borrowed and
+/// must live until the operations end; an rvalue is owned, and closed afterwards.
+template <detail::any_context Context>
+class [[maybe_unused]] table {
+public:
+    constexpr table() noexcept = default;
+
+    /// Starts the clock. If the reporter wants no scan report the scan is inert, and nothing is
+    /// allocated or timed.
+    [[nodiscard]] constexpr scan<Context> start_scan() const noexcept {
+        return start<scan<Context>, scan_metric>();
+    }
+
+    template <detail::reporter_argument R>
+    [[nodiscard]] constexpr scan<Context> start_scan(R&& instead) const noexcept {
+        return start<scan<Context>, scan_metric>(std::forward<R>(instead));
+    }
+
+    [[nodiscard]] constexpr commit<Context> start_commit() const noexcept {
+        return start<commit<Context>, commit_metric>();
+    }
+
+    template <detail::reporter_argument R>
+    [[nodiscard]] constexpr commit<Context> start_commit(R&& instead) const noexcept {
+        return start<commit<Context>, commit_metric>(std::forward<R>(instead));
+    }
+
+    /// The same table with a reporter of its own, for all its scans and commits.
+    template <detail::reporter_argument R>
+    [[nodiscard]] constexpr table with_reporter([[maybe_unused]] R&& instead) const {
+        if constexpr (Context::counts)
+            if (state_)
+                return table{state{state_->context, state_->label, state_->identifier,
+                                   detail::borrow_or_own(std::forward<R>(instead))}};
+        return {};
+    }
+
+private:
+    friend Context;
+    using state = detail::table_state<typename Context::reporter_type>;
+
+    explicit table(state&& of) : state_(std::make_shared<state>(std::move(of))) {}
+
+    template <class Handle, class Metric>
+    constexpr Handle start() const noexcept {
+        if constexpr (Context::counts)
+            if (state_)
+                return Handle{
+                    detail::operation_state<Context, Metric>::start(state_, state_->replacement)};
+        return {};
+    }
+
+    template <class Handle, class Metric, class R>
+    constexpr Handle start([[maybe_unused]] R&& instead) const noexcept {
+        if constexpr (Context::counts)
+            if (state_) return start_counting<Handle, Metric>(std::forward<R>(instead));
+        return {};
+    }
+
+    // Apart, because before C++23 a constexpr function cannot hold an `any_reporter`.
+    template <class Handle, class Metric, class R>
+    Handle start_counting(R&& instead) const noexcept {
+        std::optional<any_reporter> replacement;
+        const auto hold = [&] { replacement = detail::borrow_or_own(std::forward<R>(instead)); };
+        if (!detail::guarded("start", hold)) return {};
+        return Handle{detail::operation_state<Context, Metric>::start(state_, replacement)};
+    }
+
+    [[no_unique_address]] detail::shared_if<Context::counts, const state> state_{};
+};
+
+} // namespace icemetrics

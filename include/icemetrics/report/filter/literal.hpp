@@ -1,0 +1,89 @@
+#pragma once
+
+#include <icemetrics/report/filter/detail/iso_time.hpp>
+#include <icemetrics/support/detail/integers.hpp>
+#include <icemetrics/support/detail/ranges.hpp>
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace icemetrics {
+
+enum class literal_kind : std::uint8_t { boolean, integer, floating, string };
+
+/// A value in a filter, in one of JSON's four kinds. As in Iceberg's expression JSON, decimals,
+/// UUIDs, times and binary values are strings; `std::chrono` dates and times become one.
+class literal {
+public:
+    template <std::same_as<bool> Bool>
+    literal(Bool value) noexcept : integer_(value), kind_(literal_kind::boolean) {}
+
+    /// An unsigned value beyond 63 bits, which Java would refuse, becomes floating.
+    template <detail::integer Integer>
+    literal(Integer value) noexcept : integer_(static_cast<std::int64_t>(value)) {
+        if (std::is_unsigned_v<Integer> && integer_ < 0) *this = static_cast<double>(value);
+    }
+
+    template <std::floating_point Float>
+    literal(Float value) noexcept
+        : floating_(static_cast<double>(value)), kind_(literal_kind::floating) {}
+
+    literal(std::string value) noexcept : string_(std::move(value)), kind_(literal_kind::string) {}
+    literal(std::string_view value) : literal(std::string{value}) {}
+    literal(const char* value) : literal(std::string{value}) {}
+
+    literal(std::chrono::year_month_day date) : literal(std::chrono::sys_days{date}) {}
+    literal(std::chrono::sys_days date)
+        : literal(detail::iso_date(date.time_since_epoch().count())) {}
+
+    /// A `timestamptz`.
+    template <class Duration>
+    literal(std::chrono::sys_time<Duration> instant)
+        : literal(detail::iso_timestamp(instant.time_since_epoch()) + "+00:00") {}
+
+    /// A `timestamp`, which has no zone.
+    template <class Duration>
+    literal(std::chrono::local_time<Duration> time)
+        : literal(detail::iso_timestamp(time.time_since_epoch())) {}
+
+    /// A `time`.
+    template <class Duration>
+    literal(std::chrono::hh_mm_ss<Duration> time)
+        : literal(detail::iso_time(detail::to_nanoseconds(time.to_duration()))) {}
+
+    /// A `binary` or `fixed` value, from any range of bytes: upper-case hexadecimal.
+    template <detail::range Bytes>
+        requires(sizeof(detail::element_of<const Bytes>) == 1)
+    [[nodiscard]] static literal binary(const Bytes& bytes) {
+        constexpr std::string_view digits = "0123456789ABCDEF";
+        std::string text;
+        for (const auto each : bytes) {
+            const auto byte = static_cast<unsigned char>(each);
+            (text += digits[byte / 16U]) += digits[byte % 16U];
+        }
+        return text;
+    }
+
+    [[nodiscard]] literal_kind kind() const noexcept { return kind_; }
+
+    // Each of these has a meaning only for its own kind.
+    [[nodiscard]] bool as_boolean() const noexcept { return integer_ != 0; }
+    [[nodiscard]] std::int64_t as_integer() const noexcept { return integer_; }
+    [[nodiscard]] double as_floating() const noexcept { return floating_; }
+    [[nodiscard]] const std::string& as_string() const noexcept { return string_; }
+
+    friend bool operator==(const literal&, const literal&) = default;
+
+private:
+    std::string string_;
+    std::int64_t integer_ = 0;
+    double floating_ = 0;
+    literal_kind kind_ = literal_kind::integer;
+};
+
+} // namespace icemetrics

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <icemetrics/report/any_report.hpp>
+#include <icemetrics/reporters/background/delivery_options.hpp>
+#include <icemetrics/reporters/background/detail/delivery_owner.hpp>
+#include <icemetrics/reporters/background/detail/delivery_service.hpp>
+#include <icemetrics/reporters/background/detail/destination.hpp>
+#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/reporter.hpp>
+
+#include <concepts>
+#include <memory>
+#include <utility>
+
+namespace icemetrics {
+
+/// Takes a slow reporter off the engine's threads: `report` copies into a bounded queue, and
+/// workers call `R`. `flush`, `close` and `stats` are in `detail::delivery_owner`.
+///
+/// It may be a static object. In a forked child it drops what it is given, and leaves the
+/// parent's reports to the parent. What `R` borrows must outlive a call that overruns `close`.
+template <reporter R>
+class background_reporter : public detail::delivery_owner {
+public:
+    background_reporter()
+        requires std::default_initializable<R>
+        : background_reporter(delivery_options{}, std::in_place) {}
+
+    explicit background_reporter(const R& to, delivery_options options = {})
+        requires std::copy_constructible<R>
+        : background_reporter(std::move(options), std::in_place, to) {}
+
+    explicit background_reporter(R&& to, delivery_options options = {})
+        : background_reporter(std::move(options), std::in_place, std::move(to)) {}
+
+    /// Builds the reporter in place from `args`, so that it need not move.
+    template <class... Args>
+        requires std::constructible_from<R, Args...>
+    background_reporter(delivery_options options, std::in_place_t, Args&&... args)
+        : delivery_owner(detail::delivery_service::start(
+              "background reporter", std::make_unique<target>(std::forward<Args>(args)...),
+              std::move(options))) {}
+
+    /// Never waits for a delivery, and does no I/O. False if the report was dropped.
+    template <class Report>
+        requires(detail::receives<R, Report> && std::constructible_from<any_report, const Report&>)
+    bool report(const Report& report) const noexcept {
+        if constexpr (std::same_as<Report, any_report>) {
+            if (const auto* scan = report.template get<scan_report>()) return offer(*scan);
+            if (const auto* commit = report.template get<commit_report>()) return offer(*commit);
+            if (const auto* failed = report.template get<failure_report>()) return offer(*failed);
+            if (!detail::accepts<R, any_report>) return true;
+        }
+        return offer(report);
+    }
+
+    template <class Report>
+    [[nodiscard]] bool wants() const noexcept {
+        return service() && (service()->is_inherited() ? detail::receives<R, Report>
+                                                       : detail::wants<Report>(inner()));
+    }
+
+    /// The workers may be using it.
+    [[nodiscard]] R& inner() const noexcept {
+        return static_cast<target&>(service()->to()).held.get();
+    }
+
+private:
+    struct target final : detail::destination {
+        template <class... Args>
+        explicit target(Args&&... args) : held(std::in_place, std::forward<Args>(args)...) {}
+
+        bool flush(deadline until) noexcept override { return held.flush(until); }
+        void close() noexcept override { held.close(); }
+
+        detail::closing_reporter<R> held;
+    };
+
+    template <class Report>
+    bool offer(const Report& report) const noexcept {
+        return !wants<Report>() || service()->submit(report, &deliver<Report>);
+    }
+
+    template <class Report>
+    static detail::delivery_outcome deliver(detail::destination& to,
+                                            const any_report& report) noexcept {
+        auto& held = static_cast<target&>(to).held;
+        bool taken = false;
+        if constexpr (std::same_as<Report, any_report>)
+            taken = held.report(report);
+        else
+            taken = held.report(*report.get<Report>());
+        return taken ? detail::delivery_outcome::delivered : detail::delivery_outcome::failed;
+    }
+};
+
+namespace detail {
+
+template <class R>
+inline constexpr bool is_made_of_reporters<background_reporter<R>> = true;
+
+} // namespace detail
+} // namespace icemetrics

@@ -1,0 +1,241 @@
+#pragma once
+
+#include <icemetrics/report/any_report.hpp>
+#include <icemetrics/reporters/background/delivery_options.hpp>
+#include <icemetrics/reporters/background/detail/destination.hpp>
+#include <icemetrics/reporters/background/detail/footprint.hpp>
+#include <icemetrics/reporters/background/detail/process_mark.hpp>
+#include <icemetrics/reporters/background/detail/report_queue.hpp>
+#include <icemetrics/reporters/background/detail/signal_shield.hpp>
+#include <icemetrics/reporters/background/detail/warning_summary.hpp>
+#include <icemetrics/support/deadline.hpp>
+#include <icemetrics/support/error_handler.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// A queue, its workers and their destination. The workers share its ownership, so one that is
+/// stuck past the deadline of `close` can be left behind. In a forked child no member takes the
+/// lock, which a thread that is not there may hold.
+class delivery_service : public std::enable_shared_from_this<delivery_service> {
+public:
+    /// `name` is the `where` of its warnings. The service lives at least until it is closed.
+    static std::shared_ptr<delivery_service>
+    start(const char* name, std::unique_ptr<destination> to, delivery_options options) {
+        options.workers = (std::max)(options.workers, std::size_t{1});
+        auto service = std::make_shared<delivery_service>(name, std::move(to), std::move(options));
+        service->start_threads();
+        service->until_closed_ = service;
+        return service;
+    }
+
+    delivery_service(const char* name, std::unique_ptr<destination> to, delivery_options options)
+        : name_(name), options_(std::move(options)), to_(std::move(to)), queue_(options_) {}
+
+    [[nodiscard]] destination& to() const noexcept { return *to_; }
+    [[nodiscard]] bool is_inherited() const noexcept { return process_.is_inherited(); }
+    [[nodiscard]] deadline closing_deadline() const noexcept { return options_.close_timeout; }
+
+    /// False if the report was dropped. The warning is left to a worker: a handler may do I/O.
+    template <class Report>
+    bool submit(const Report& report, courier deliver) noexcept {
+        if (is_inherited()) {
+            dropped_in_child_.fetch_add(1, std::memory_order_relaxed);
+            return false;
+        }
+        const std::size_t bytes = footprint(report);
+        std::optional<any_report> copy; // made and destroyed outside the lock
+        try_to([&] { copy.emplace(report); }, [](const char*) {});
+        return enqueue(copy, deliver, bytes);
+    }
+
+    [[nodiscard]] delivery_stats stats() const noexcept {
+        if (is_inherited()) {
+            const std::uint64_t dropped = dropped_in_child_.load(std::memory_order_relaxed);
+            return {.accepted = dropped, .dropped = dropped};
+        }
+        const std::lock_guard lock{mutex_};
+        return queue_.stats();
+    }
+
+    bool flush(deadline until) noexcept {
+        return is_inherited() || (drain(until) && to_->flush(until));
+    }
+
+    void close(deadline until) noexcept {
+        if (is_inherited()) return warn_of_fork();
+        std::unique_lock lock{mutex_};
+        if (std::exchange(closed_, true)) return;
+        lock.unlock();
+        has_work_.notify_all();
+
+        // The last tenth of the time is for the deliveries under way to end.
+        const auto last_tenth = (until.when() - clock::now()) / 10;
+        const deadline last_start = until.when() - (std::min)(last_tenth, longest_ending);
+        to_->finish_by(last_start);
+        drain(last_start);
+
+        lock.lock();
+        const std::size_t abandoned = queue_.drop_waiting();
+        const std::uint64_t refused = std::exchange(refused_, 0);
+        const bool idle =
+            progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
+                                 [this] { return queue_.stats().pending == 0; });
+        lock.unlock();
+
+        end_threads(idle);
+        if (idle) to_->flush(until);
+        to_->close();
+        drops_.add(refused, no_room);
+        drops_.add(abandoned, "still queued at close");
+        drops_.tell_now();
+        until_closed_.reset();
+    }
+
+private:
+    using clock = deadline::clock;
+    static constexpr clock::duration shortest_ending = std::chrono::milliseconds{20};
+    static constexpr clock::duration longest_ending = std::chrono::milliseconds{200};
+    static constexpr const char* no_room = "the queue is full";
+
+    /// Counts as one running task until it has run, or the executor has thrown it away.
+    struct task {
+        explicit task(std::shared_ptr<delivery_service> of) noexcept : service(std::move(of)) {}
+        task(const task&) = delete;
+        task& operator=(const task&) = delete;
+        ~task() { end(false); }
+
+        void end(bool deliver) noexcept {
+            if (const auto owner = std::move(service); owner && !owner->is_inherited())
+                owner->end_task(deliver);
+        }
+
+        std::shared_ptr<delivery_service> service;
+    };
+
+    bool enqueue(std::optional<any_report>& report, courier deliver, std::size_t bytes) noexcept {
+        std::unique_lock lock{mutex_};
+        const auto push = [&] { queue_.push(std::move(*report), deliver, bytes); };
+        if (closed_ || !report || !queue_.has_room_for(bytes) ||
+            !try_to(push, [](const char*) {})) {
+            queue_.count_refusal();
+            ++refused_;
+            if (options_.executor) add_task(lock);
+            return false;
+        }
+        if (options_.executor) {
+            add_task(lock);
+        } else {
+            lock.unlock();
+            has_work_.notify_one();
+        }
+        return true;
+    }
+
+    /// Waits for the reports accepted so far; later ones do not prolong it.
+    bool drain(deadline until) noexcept {
+        std::unique_lock lock{mutex_};
+        const std::uint64_t so_far = queue_.stats().accepted;
+        if (options_.executor) add_task(lock);
+        progress_.wait_until(lock, until.when(),
+                             [&] { return !queue_.has_any_of_first(so_far) || workers_ == 0; });
+        return !queue_.has_any_of_first(so_far);
+    }
+
+    void deliver_waiting(std::unique_lock<std::mutex>& lock) noexcept {
+        while (queue_.has_waiting()) {
+            report_queue::entry next = queue_.take();
+            const std::uint64_t refused = std::exchange(refused_, 0);
+            lock.unlock();
+            drops_.add(refused, no_room);
+            drops_.tell_if_due();
+            const delivery_outcome outcome = next.deliver(*to_, any_report{std::move(next.report)});
+            lock.lock();
+            queue_.settle(next.number, next.bytes, outcome);
+            progress_.notify_all();
+        }
+    }
+
+    void start_threads() noexcept {
+        if (options_.executor) return;
+        [[maybe_unused]] const signal_shield shield;
+        const std::lock_guard lock{mutex_};
+        guarded(name_, [this] {
+            for (; workers_ < options_.workers; ++workers_)
+                threads_.emplace_back([self = shared_from_this()] { self->run_thread(); });
+        });
+    }
+
+    void run_thread() noexcept {
+        std::unique_lock lock{mutex_};
+        for (deliver_waiting(lock); !closed_; deliver_waiting(lock)) has_work_.wait(lock);
+    }
+
+    void end_threads(bool all_are_idle) noexcept {
+        for (std::thread& thread : threads_) {
+            if (all_are_idle && thread.get_id() != std::this_thread::get_id())
+                thread.join();
+            else
+                thread.detach();
+        }
+    }
+
+    /// Lets go of the lock meanwhile, since an executor may run the task at once.
+    void add_task(std::unique_lock<std::mutex>& lock) noexcept {
+        if (workers_ == options_.workers || !queue_.has_waiting()) return;
+        std::shared_ptr<task> one;
+        if (!try_to([&] { one = std::make_shared<task>(shared_from_this()); }, [](const char*) {}))
+            return;
+        ++workers_;
+        lock.unlock();
+        guarded("executor", [&] { options_.executor([one] { one->end(true); }); });
+        one.reset();
+        lock.lock();
+    }
+
+    void end_task(bool deliver) noexcept {
+        std::unique_lock lock{mutex_};
+        if (deliver) deliver_waiting(lock);
+        --workers_;
+        progress_.notify_all();
+    }
+
+    void warn_of_fork() noexcept {
+        if (dropped_in_child_.load(std::memory_order_relaxed) > 0 && !warned_.exchange(true))
+            raise_error(name_, "reports were dropped: a forked child needs a reporter of its own");
+    }
+
+    const char* name_;
+    const delivery_options options_;
+    const std::unique_ptr<destination> to_;
+    warning_summary drops_{name_, "dropped"};
+    std::vector<std::thread> threads_;
+    /// A child never resets this, and so never destroys its parent's threads and connections.
+    std::shared_ptr<delivery_service> until_closed_;
+
+    process_mark process_;
+    std::atomic<std::uint64_t> dropped_in_child_{0};
+    std::atomic<bool> warned_{false};
+
+    mutable std::mutex mutex_; // guards all below, and is never held over a call out
+    std::condition_variable has_work_;
+    std::condition_variable progress_;
+    report_queue queue_;
+    std::size_t workers_ = 0;   // threads, or tasks with the executor
+    std::uint64_t refused_ = 0; // not yet in `drops_`
+    bool closed_ = false;
+};
+
+} // namespace icemetrics::detail

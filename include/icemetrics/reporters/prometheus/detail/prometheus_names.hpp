@@ -1,0 +1,28 @@
+#pragma once
+
+#include <icemetrics/reporters/detail/series/series_table.hpp>
+
+#include <string>
+#include <string_view>
+
+// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
+namespace icemetrics::detail {
+
+inline constexpr std::string_view overflow_label = "otel_metric_overflow";
+
+inline std::string prometheus_name(std::string_view dotted) {
+    std::string name{dotted};
+    for (char& c : name)
+        if (c == '.') c = '_';
+    return name;
+}
+
+/// The table's names of sizes already say `bytes`.
+inline std::string prometheus_name(const series_row& series) {
+    std::string name = prometheus_name(series.name);
+    if (series.kind == series_kind::histogram) name += "_milliseconds";
+    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
+    return name;
+}
+
+} // namespace icemetrics::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <icemetrics/reporters/background/delivery_options.hpp>
+#include <icemetrics/reporters/rest/detail/attempt.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_destination.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_reporter.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_route.hpp>
+#include <icemetrics/reporters/rest/detail/sending_rules.hpp>
+#include <icemetrics/reporters/rest/http.hpp>
+#include <icemetrics/support/detail/properties.hpp>
+#include <icemetrics/support/result.hpp>
+#include <icemetrics/support/string_map.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace icemetrics {
+
+/// Posts reports to a REST catalog in the background, through the host's own HTTP client and
+/// credentials. It asks for no configuration and no token: a host that talks to the catalog
+/// already has both. Its other members are in `detail::catalog_reporter`.
+template <http_transport Transport>
+class basic_rest_reporter : public detail::catalog_reporter {
+public:
+    /// One that is off.
+    basic_rest_reporter() noexcept = default;
+
+    /// Off, unless `rest-metrics-reporting-enabled` is true or `metrics-reporter-impl` names
+    /// `rest`. Give it the client's own value of those, and the `uri`, `prefix` and
+    /// `namespace-separator` that the host has after `/v1/config`. Does no I/O.
+    static result<basic_rest_reporter> from_properties(const string_map& properties,
+                                                       Transport transport,
+                                                       delivery_options defaults = {}) {
+        auto delivery =
+            start(properties, std::move(defaults),
+                  [&](detail::property_reader& in, detail::sending_rules rules) {
+                      return std::make_unique<target>(in, std::move(rules), std::move(transport));
+                  });
+        if (!delivery) return delivery.error();
+        return basic_rest_reporter{std::move(*delivery)};
+    }
+
+private:
+    explicit basic_rest_reporter(started delivery) noexcept
+        : catalog_reporter(std::move(delivery)) {}
+
+    class target final : public detail::catalog_destination {
+    public:
+        target(detail::property_reader& in, detail::sending_rules sending, Transport transport)
+            : catalog_destination(std::move(sending)), route_(in),
+              transport_(std::move(transport)) {}
+
+    private:
+        detail::attempt post(const table_identifier& table, const std::string& json) override {
+            return detail::judge_post(exchange(transport_, route_.metrics_request(table, json)));
+        }
+
+        const detail::catalog_route route_;
+        Transport transport_;
+    };
+};
+
+} // namespace icemetrics

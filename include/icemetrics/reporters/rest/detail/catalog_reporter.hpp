@@ -1,0 +1,71 @@
+#pragma once
+
+#include <icemetrics/report/reports.hpp>
+#include <icemetrics/reporters/background/detail/delivery_owner.hpp>
+#include <icemetrics/reporters/background/detail/delivery_service.hpp>
+#include <icemetrics/reporters/registry/detail/reporter_choice.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_destination.hpp>
+#include <icemetrics/reporters/rest/detail/sending_rules.hpp>
+#include <icemetrics/support/detail/properties.hpp>
+#include <icemetrics/support/result.hpp>
+#include <icemetrics/support/string_map.hpp>
+
+#include <concepts>
+#include <memory>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// What the REST reporters have in common. They take scan and commit reports only: a catalog
+/// knows no other kind. One that is off wants none, and has no thread.
+class catalog_reporter : public delivery_owner {
+public:
+    /// Never waits for the catalog, and does no I/O. False if the report was dropped.
+    bool report(const scan_report& scan) const noexcept { return offer(scan); }
+    bool report(const commit_report& commit) const noexcept { return offer(commit); }
+
+    template <class Report>
+    [[nodiscard]] bool wants() const noexcept {
+        return (std::same_as<Report, scan_report> || std::same_as<Report, commit_report>) &&
+               enabled();
+    }
+
+    /// False if it is off, or the catalog has said that it takes no reports.
+    [[nodiscard]] bool enabled() const noexcept {
+        return service() && static_cast<catalog_destination&>(service()->to()).takes_reports();
+    }
+
+protected:
+    using started = std::shared_ptr<delivery_service>;
+
+    catalog_reporter() noexcept = default;
+    explicit catalog_reporter(started delivery) noexcept : delivery_owner(std::move(delivery)) {}
+
+    /// Null unless the properties switch reporting on. `make` reads its own properties, and
+    /// returns the destination.
+    template <std::invocable<property_reader&, sending_rules> Make>
+    static result<started> start(const string_map& properties, delivery_options defaults,
+                                 Make make) {
+        property_reader given{properties};
+        const bool is_on = reporter_choice{given}.rest;
+        if (given.failure()) return *given.failure();
+        if (!is_on) return started{};
+
+        const result<string_map> resolved = with_environment(properties);
+        if (!resolved) return resolved.error();
+        property_reader in{*resolved};
+        std::unique_ptr<catalog_destination> to = make(in, sending_rules{in, std::move(defaults)});
+        if (in.failure()) return *in.failure();
+        delivery_options options = to->rules().delivery;
+        return delivery_service::start(catalog_destination::warns_as, std::move(to),
+                                       std::move(options));
+    }
+
+private:
+    template <class Report>
+    bool offer(const Report& report) const noexcept {
+        return !enabled() || service()->submit(report, &catalog_destination::deliver<Report>);
+    }
+};
+
+} // namespace icemetrics::detail

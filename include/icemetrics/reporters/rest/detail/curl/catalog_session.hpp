@@ -1,0 +1,166 @@
+#pragma once
+
+#include <icemetrics/reporters/rest/curl_transport.hpp>
+#include <icemetrics/reporters/rest/detail/attempt.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_destination.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_route.hpp>
+#include <icemetrics/reporters/rest/detail/curl/catalog_config.hpp>
+#include <icemetrics/reporters/rest/detail/curl/credentials.hpp>
+#include <icemetrics/reporters/rest/detail/curl/redaction.hpp>
+#include <icemetrics/reporters/rest/detail/curl/reply.hpp>
+#include <icemetrics/reporters/rest/detail/http_text.hpp>
+#include <icemetrics/reporters/rest/http.hpp>
+#include <icemetrics/support/detail/integers.hpp>
+#include <icemetrics/support/detail/properties.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// A catalog that is reached from its `uri` alone: before a report it gets a token and the
+/// configuration, as far as it does not have them.
+class catalog_session final : public catalog_destination {
+public:
+    catalog_session(property_reader& in, sending_rules sending, curl_transport transport)
+        : catalog_destination(std::move(sending)), properties_(in.all()), client_route_(in),
+          credentials_(in, client_route_), transport_(std::move(transport)),
+          authorization_(credentials_.authorization) {}
+
+    void close() noexcept override {
+        catalog_destination::close();
+        transport_.disconnect();
+    }
+
+private:
+    using clock = std::chrono::steady_clock;
+    using obstacle = std::optional<attempt>;
+
+    attempt post(const table_identifier& table, const std::string& json) override {
+        for (bool may_renew = true;; may_renew = false) {
+            std::unique_lock lock{mutex_};
+            if (obstacle in_the_way = prepare()) return *in_the_way;
+            if (config_->declined_because) return {attempt::unwanted, config_->declined_because};
+            const http_request request = authorized(config_->route.metrics_request(table, json));
+            const std::string used = authorization_;
+            lock.unlock();
+
+            const http_response response = exchange(transport_, request);
+            attempt outcome = judge_post(response);
+            if (outcome.verdict == attempt::delivered) return outcome;
+            lock.lock();
+            if (!may_renew || !forget_token(response, used))
+                return explained(std::move(outcome), request, response);
+        }
+    }
+
+    /// A refusal is remembered for a while, so that wrong credentials are not tried for each
+    /// report, and so cannot lock an account.
+    obstacle prepare() {
+        if (refusal_ && clock::now() < refused_until_) return refusal_;
+        obstacle in_the_way = ensure_token();
+        if (!in_the_way && !config_) in_the_way = fetch_config();
+        if (!in_the_way) {
+            refusal_.reset();
+            refusals_ = 0;
+        } else if (in_the_way->verdict == attempt::failed) {
+            refusal_ = in_the_way;
+            refused_until_ = clock::now() + rules().backoff(refusals_++);
+        }
+        return in_the_way;
+    }
+
+    obstacle ensure_token() {
+        if (!credentials_.token_request) return std::nullopt;
+        if (!authorization_.empty() && (!renew_at_ || clock::now() < *renew_at_))
+            return std::nullopt;
+        const clock::time_point asked_at = clock::now();
+        const http_response response = exchange(transport_, *credentials_.token_request);
+        if (!is_complete(response)) return setback("token", *credentials_.token_request, response);
+
+        const boost::json::value reply = reply_in(response.body);
+        const std::string token = reply_text(reply_member(&reply, "access_token"));
+        if (token.empty() || !is_header_value(token))
+            return attempt{attempt::failed, "token: the answer has no usable access_token"};
+        std::chrono::milliseconds lifetime = credentials_.token_lifetime;
+        if (const auto seconds = parse_integer(reply_text(reply_member(&reply, "expires_in"))))
+            lifetime = std::chrono::seconds{std::clamp<std::int64_t>(*seconds, 0, INT32_MAX)};
+        constexpr std::chrono::milliseconds longest_margin = std::chrono::minutes{5};
+        renew_at_ = asked_at + lifetime - (std::min)(lifetime / 10, longest_margin);
+        authorization_ = "Bearer " + token;
+        return std::nullopt;
+    }
+
+    obstacle fetch_config() {
+        const std::string_view warehouse = property_reader{properties_}.text("warehouse");
+        http_request request = authorized(config_request(client_route_, warehouse));
+        http_response response = exchange(transport_, request);
+        if (forget_token(response, authorization_)) {
+            if (obstacle in_the_way = ensure_token()) return in_the_way;
+            request = authorized(std::move(request));
+            response = exchange(transport_, request);
+        }
+        if (!is_complete(response)) return setback("/v1/config", request, response);
+        auto config = read_config(response.body, properties_, client_route_.uses_tls());
+        if (!config) return attempt{attempt::failed, "/v1/config: " + config.error().message()};
+        config_ = std::move(*config);
+        return std::nullopt;
+    }
+
+    [[nodiscard]] http_request authorized(http_request request) const {
+        if (!authorization_.empty()) set_header(request.headers, "Authorization", authorization_);
+        return request;
+    }
+
+    /// True if the token was refused and another can be had, or another worker already has one.
+    bool forget_token(const http_response& response, const std::string& used) {
+        if (!credentials_.token_request || (response.status != 401 && response.status != 419))
+            return false;
+        if (authorization_ == used) authorization_.clear();
+        return true;
+    }
+
+    static bool is_complete(const http_response& response) noexcept {
+        return response.status / 100 == 2 && response.failure == http_failure::none;
+    }
+
+    /// The report has not left yet, so any passing trouble is worth another try.
+    [[nodiscard]] attempt setback(const std::string& step, const http_request& request,
+                                  const http_response& response) const {
+        const int status = response.status;
+        const bool passing = response.failure != http_failure::untrusted &&
+                             (status < 300 || status == 408 || status == 429 || status >= 500);
+        attempt outcome = explained(unsuccessful(response, passing), request, response);
+        outcome.cause = step + ": " + outcome.cause;
+        return outcome;
+    }
+
+    [[nodiscard]] attempt explained(attempt outcome, const http_request& request,
+                                    const http_response& response) const {
+        if (const std::string words = reply_complaint(response.body); !words.empty())
+            outcome.cause += ' ' + redacted(words, credentials_.secrets, request.headers);
+        return outcome;
+    }
+
+    const string_map properties_;
+    const catalog_route client_route_;
+    const credentials credentials_;
+    curl_transport transport_;
+
+    std::mutex
+        mutex_; // held while a token or the configuration is fetched, so that one worker does
+    std::string authorization_;
+    std::optional<clock::time_point> renew_at_;
+    std::optional<catalog_config> config_;
+    obstacle refusal_;
+    clock::time_point refused_until_{};
+    int refusals_ = 0;
+};
+
+} // namespace icemetrics::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <icemetrics/reporters/background/delivery_options.hpp>
+#include <icemetrics/reporters/registry/detail/reporter_choice.hpp>
+#include <icemetrics/reporters/registry/reporter_registry.hpp>
+#include <icemetrics/reporters/rest/curl_transport.hpp>
+#include <icemetrics/reporters/rest/detail/catalog_reporter.hpp>
+#include <icemetrics/reporters/rest/detail/curl/catalog_session.hpp>
+#include <icemetrics/reporters/rest/detail/curl/exit_list.hpp>
+#include <icemetrics/reporters/rest/detail/sending_rules.hpp>
+#include <icemetrics/support/detail/properties.hpp>
+#include <icemetrics/support/result.hpp>
+#include <icemetrics/support/string_map.hpp>
+
+#include <memory>
+#include <utility>
+
+namespace icemetrics {
+
+/// Posts reports to a REST catalog in the background, on libcurl. A worker gets the catalog's
+/// configuration and a token when there first is a report. Its other members are in
+/// `detail::catalog_reporter`. One that is still open at `exit` is closed then.
+class rest_reporter : public detail::catalog_reporter {
+public:
+    /// One that is off.
+    rest_reporter() noexcept = default;
+
+    /// From the client's own catalog properties. Off, unless `rest-metrics-reporting-enabled` is
+    /// true or `metrics-reporter-impl` names `rest`. Contacts nobody.
+    static result<rest_reporter> from_properties(const string_map& properties,
+                                                 delivery_options defaults = {}) {
+        auto delivery = start(properties, std::move(defaults), &open_session);
+        if (!delivery) return delivery.error();
+        rest_reporter made{*delivery};
+        if (*delivery) detail::exit_list::add(*delivery);
+        return made;
+    }
+
+private:
+    explicit rest_reporter(started delivery) noexcept : catalog_reporter(std::move(delivery)) {}
+
+    static std::unique_ptr<detail::catalog_session> open_session(detail::property_reader& in,
+                                                                 detail::sending_rules rules) {
+        result<curl_transport> transport = curl_transport::from_properties(in.all());
+        if (transport)
+            return std::make_unique<detail::catalog_session>(in, std::move(rules),
+                                                             std::move(*transport));
+        in.refuse(transport.error().where, transport.error().cause);
+        return nullptr;
+    }
+};
+static_assert(reporter<rest_reporter>);
+
+/// Adds `rest`, which `rest-metrics-reporting-enabled=true` also selects. An error if it is there.
+inline result<void> register_rest_reporter(reporter_registry& registry,
+                                           delivery_options defaults = {}) {
+    return registry.add(detail::rest_name,
+                        [defaults = std::move(defaults)](const string_map& properties) {
+                            return rest_reporter::from_properties(properties, defaults);
+                        });
+}
+
+} // namespace icemetrics

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <icemetrics/report/reports.hpp>
+#include <icemetrics/wire/detail/writing/filter_json.hpp>
+#include <icemetrics/wire/detail/writing/json_writer.hpp>
+#include <icemetrics/wire/detail/writing/metrics_json.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace icemetrics::detail {
+
+/// Ends a report. Java leaves empty metadata out.
+inline void write_metadata_and_end(json_writer& out, const string_map& metadata) {
+    if (metadata.empty()) return out.raw("}");
+    out.raw(R"(,"metadata":{)");
+    for (const auto& entry : metadata) {
+        if (&entry != &*metadata.begin()) out.raw(",");
+        out.string(entry.first);
+        out.raw(":");
+        out.string(entry.second);
+    }
+    out.raw("}}");
+}
+
+inline void write_json(json_writer& out, const scan_report& report) {
+    out.raw(R"({"report-type":"scan-report","table-name":)");
+    out.string(report.table_name);
+    out.raw(R"(,"snapshot-id":)");
+    out.integer(report.snapshot_id);
+    out.raw(R"(,"filter":)");
+    write_json(out, report.filter);
+    out.raw(R"(,"schema-id":)");
+    out.integer(report.schema_id);
+    out.raw(R"(,"projected-field-ids":)");
+    write_array(out, report.projected_field_ids, [&](std::int32_t id) { out.integer(id); });
+    out.raw(R"(,"projected-field-names":)");
+    write_array(out, report.projected_field_names, [&](const std::string& n) { out.string(n); });
+    write_metrics(out, report.metrics);
+    write_metadata_and_end(out, report.metadata);
+}
+
+inline void write_json(json_writer& out, const commit_report& report) {
+    out.raw(R"({"report-type":"commit-report","table-name":)");
+    out.string(report.table_name);
+    out.raw(R"(,"snapshot-id":)");
+    out.integer(report.snapshot_id);
+    out.raw(R"(,"sequence-number":)");
+    out.integer(report.sequence_number);
+    out.raw(R"(,"operation":)");
+    out.string(report.operation);
+    write_metrics(out, report.metrics);
+    write_metadata_and_end(out, report.metadata);
+}
+
+inline void write_json(json_writer& out, const failure_report& report) {
+    out.raw(R"({"report-type":"failure-report","table-name":)");
+    out.string(report.table_name);
+    out.raw(R"(,"kind":)");
+    out.string(wire_name(report.kind));
+    out.raw(R"(,"reason":)");
+    out.string(report.reason);
+    out.raw(R"(,"attempts":)");
+    out.integer(report.attempts);
+    out.raw(R"(,"duration-nanoseconds":)");
+    out.integer(report.duration.count());
+    write_metadata_and_end(out, report.metadata);
+}
+
+} // namespace icemetrics::detail

@@ -1,0 +1,5 @@
+core_tests += files('commit_test.cpp', 'counter_test.cpp', 'events_test.cpp', 'scan_test.cpp',
+                    'threads_test.cpp')
+
+subdir('codegen')
+subdir('memory')

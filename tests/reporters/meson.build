@@ -1,0 +1,7 @@
+core_tests += files('reporter_test.cpp')
+
+subdir('registry')
+subdir('background')
+subdir('rest')
+subdir('otel')
+subdir('prometheus')

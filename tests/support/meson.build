@@ -1,0 +1,1 @@
+core_tests += files('printable_test.cpp')

@@ -1,0 +1,13 @@
+if get_option('examples').disabled()
+  subdir_done()
+endif
+
+explain_env = suite_env + {'ICEMETRICS_EXPLAIN': icemetrics_explain.full_path(),
+                           'PYTHONDONTWRITEBYTECODE': '1'}
+explain_tests = {'test_command_line': [], 'test_saved_forms': [], 'test_bad_records': [],
+                 'test_limits': ['once'], 'java_reads_rewrites': ['once']}
+foreach script, tags : explain_tests
+  test('explain_' + script.replace('test_', ''), find_program('python3'),
+       args: files(script + '.py'), env: explain_env, depends: icemetrics_explain, timeout: 900,
+       suite: tags)
+endforeach
