@@ -18,6 +18,7 @@ TARGET = HERE / "icemetrics"
 
 # Each header, and the others that it builds on.
 BASES: dict[str, list[str]] = {
+    "fwd.hpp": [],
     "core.hpp": [],
     "delivery.hpp": ["core.hpp"],
     "icemetrics.hpp": ["delivery.hpp"],

@@ -40,7 +40,6 @@ struct filter_outline {
 #include <array>
 #include <charconv>
 #include <chrono>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -48,10 +47,6 @@ struct filter_outline {
 #include <utility>
 
 namespace icemetrics::detail {
-
-/// What `add` takes: any integer type, signed or not.
-template <class T>
-concept integer = std::integral<T> && !std::same_as<T, bool>;
 
 /// Counts wrap around as Java's longs do, instead of being undefined on overflow.
 constexpr std::int64_t wrapping_add(std::int64_t a, std::int64_t b) noexcept {
@@ -232,32 +227,39 @@ inline std::optional<std::int64_t> parse_iso_timestamp(std::string_view text) no
 
 } // namespace icemetrics::detail
 
-// ---- support/detail/ranges.hpp ------------------------------------------------------------------
+// ---- support/concepts.hpp -----------------------------------------------------------------------
 
 #include <concepts>
 #include <iterator>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
-// The little of <ranges> that the core needs; that header alone would add a sixth to its compile
-// time.
-namespace icemetrics::detail {
+// What the library's calls take. The little of <ranges> that it needs is here, since that header
+// alone would add a sixth to the core's compile time.
+namespace icemetrics {
 
+/// Any integer type, signed or not.
+template <class T>
+concept integer = std::integral<T> && !std::same_as<T, bool>;
+
+/// What a range-based `for` can go through.
 template <class R>
-concept range = requires(R& items) {
+concept iterable = requires(R& items) {
     std::begin(items);
     std::end(items);
 };
 
-template <range R>
+template <iterable R>
 using element_of = decltype(*std::begin(std::declval<R&>()));
 
+/// A range of what a `T` can be made of.
 template <class R, class T>
-concept range_of = range<R> && std::constructible_from<T, element_of<R>>;
+concept range_of = iterable<R> && std::constructible_from<T, element_of<R>>;
 
 template <class R>
 concept string_range = range_of<R, std::string_view>;
+
+namespace detail {
 
 template <class Pair>
 concept string_pair = requires(Pair pair) {
@@ -268,10 +270,13 @@ concept string_pair = requires(Pair pair) {
     std::string_view{get<1>(pair)};
 };
 
-template <class R>
-concept string_pair_range = range<R> && string_pair<element_of<R>>;
+} // namespace detail
 
-} // namespace icemetrics::detail
+/// A range of pairs or tuples of two strings, such as a `std::map`.
+template <class R>
+concept string_pair_range = iterable<R> && detail::string_pair<element_of<R>>;
+
+} // namespace icemetrics
 
 // ---- report/filter/literal.hpp ------------------------------------------------------------------
 
@@ -295,7 +300,7 @@ public:
     literal(Bool value) noexcept : integer_(value), kind_(literal_kind::boolean) {}
 
     /// An unsigned value beyond 63 bits, which Java would refuse, becomes floating.
-    template <detail::integer Integer>
+    template <integer Integer>
     literal(Integer value) noexcept : integer_(static_cast<std::int64_t>(value)) {
         if (std::is_unsigned_v<Integer> && integer_ < 0) *this = static_cast<double>(value);
     }
@@ -328,8 +333,8 @@ public:
         : literal(detail::iso_time(detail::to_nanoseconds(time.to_duration()))) {}
 
     /// A `binary` or `fixed` value, from any range of bytes: upper-case hexadecimal.
-    template <detail::range Bytes>
-        requires(sizeof(detail::element_of<const Bytes>) == 1)
+    template <iterable Bytes>
+        requires(sizeof(element_of<const Bytes>) == 1)
     [[nodiscard]] static literal binary(const Bytes& bytes) {
         constexpr std::string_view digits = "0123456789ABCDEF";
         std::string text;
@@ -704,12 +709,12 @@ public:
     }
 
     /// `values` is braces, or any range of what converts to a `literal`.
-    template <detail::range_of<literal> Values = std::initializer_list<literal>>
+    template <range_of<literal> Values = std::initializer_list<literal>>
     [[nodiscard]] static filter in(subject t, Values&& values) {
         return leaf(filter_op::in, t, literals(values));
     }
 
-    template <detail::range_of<literal> Values = std::initializer_list<literal>>
+    template <range_of<literal> Values = std::initializer_list<literal>>
     [[nodiscard]] static filter not_in(subject t, Values&& values) {
         return leaf(filter_op::not_in, t, literals(values));
     }
@@ -923,6 +928,29 @@ inline void filter::release(detail::filter_node* node) noexcept {
 }
 
 } // namespace icemetrics
+
+// ---- report/fwd.hpp -----------------------------------------------------------------------------
+
+#ifndef ICEMETRICS_REPORT_FWD_HPP
+#define ICEMETRICS_REPORT_FWD_HPP
+
+#include <concepts>
+
+namespace icemetrics {
+
+struct scan_report;
+struct commit_report;
+struct failure_report;
+class any_report;
+
+/// A report type of the library's, as opposed to an engine's own.
+template <class Report>
+concept builtin_report = std::same_as<Report, scan_report> || std::same_as<Report, commit_report> ||
+                         std::same_as<Report, failure_report>;
+
+} // namespace icemetrics
+
+#endif
 
 // ---- report/units.hpp ---------------------------------------------------------------------------
 
@@ -1582,8 +1610,7 @@ public:
     }
 
     template <class Pairs>
-        requires(!std::same_as<std::remove_cvref_t<Pairs>, string_map> &&
-                 detail::string_pair_range<Pairs>)
+        requires(!std::same_as<std::remove_cvref_t<Pairs>, string_map> && string_pair_range<Pairs>)
     string_map(Pairs&& pairs) {
         for (const auto& [key, value] : pairs) set(std::string_view{key}, std::string_view{value});
     }
@@ -1616,7 +1643,6 @@ private:
 // ---- report/reports.hpp -------------------------------------------------------------------------
 
 #include <chrono>
-#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -1688,11 +1714,6 @@ struct failure_report {
     }
 };
 
-/// A report type of the library's, as opposed to an engine's own.
-template <class Report>
-concept builtin_report = std::same_as<Report, scan_report> || std::same_as<Report, commit_report> ||
-                         std::same_as<Report, failure_report>;
-
 } // namespace icemetrics
 
 // ---- record/operation_tracer.hpp ----------------------------------------------------------------
@@ -1727,6 +1748,7 @@ public:
 // ---- record/context_options.hpp -----------------------------------------------------------------
 
 #include <concepts>
+#include <cstdint>
 
 namespace icemetrics {
 
@@ -1747,7 +1769,7 @@ public:
 
     /// Bit i stands for the enumerator with value i.
     template <metric_enum Metric>
-    [[nodiscard]] constexpr detail::metric_bits bits() const noexcept {
+    [[nodiscard]] constexpr std::uint64_t bits() const noexcept {
         return std::same_as<Metric, scan_metric> ? scans_ : commits_;
     }
 
@@ -1769,6 +1791,9 @@ struct context_options {
 } // namespace icemetrics
 
 // ---- record/storage/storage.hpp -----------------------------------------------------------------
+
+#ifndef ICEMETRICS_RECORD_STORAGE_STORAGE_HPP
+#define ICEMETRICS_RECORD_STORAGE_STORAGE_HPP
 
 #include <array>
 #include <chrono>
@@ -1815,6 +1840,183 @@ inline constexpr bool counts = !std::is_same_v<Storage, noop_storage>;
 
 } // namespace detail
 } // namespace icemetrics
+
+#endif
+
+// ---- reporters/reporter_concept.hpp -------------------------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_REPORTER_CONCEPT_HPP
+#define ICEMETRICS_REPORTERS_REPORTER_CONCEPT_HPP
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+namespace icemetrics {
+
+struct scan_info;
+struct commit_info;
+
+namespace detail {
+
+template <class R>
+concept by_reference = requires(R& held) {
+    { held.get() } -> std::same_as<typename R::type&>;
+};
+
+template <class R>
+concept by_pointer = requires(R& held) {
+    { held.get() } -> std::same_as<typename R::element_type*>;
+};
+
+/// The reporter itself, behind any `std::ref` and smart pointers; null if one of those is.
+template <class R>
+constexpr auto* reach(R& held) noexcept {
+    if constexpr (by_reference<R>)
+        return reach(held.get());
+    else if constexpr (by_pointer<R>)
+        return held ? reach(*held) : nullptr;
+    else
+        return &held;
+}
+
+template <class R>
+using reached = std::remove_pointer_t<decltype(reach(std::declval<R&>()))>;
+
+template <class R, class Report>
+concept accepts = requires(reached<R>& to, const Report& report) { to.report(report); };
+
+/// Stands for whichever type of the engine's own a reporter's one `report` takes.
+struct some_custom_report {
+    template <class Report>
+        requires(std::is_class_v<Report> && !builtin_report<Report> &&
+                 !std::same_as<Report, scan_info> && !std::same_as<Report, commit_info>)
+    operator const Report&() const;
+};
+
+template <class R>
+inline constexpr bool is_made_of_reporters = false;
+
+} // namespace detail
+
+/// Whether a `Report` can get to the reporter: as itself, or into or out of an `any_report`.
+template <class R, class Report>
+concept receives = detail::accepts<R, Report> || detail::accepts<R, any_report> ||
+                   (std::same_as<Report, any_report> &&
+                    (detail::accepts<R, scan_report> || detail::accepts<R, commit_report> ||
+                     detail::accepts<R, failure_report>));
+
+/// Where reports go: a type with a `report(const T&)` for each report type that it wants, held by
+/// value, `std::ref` or smart pointer. `report(const any_report&)` takes all the other types.
+/// `report` may be called concurrently, and whatever it throws goes to the error handler. It may
+/// also return false for a report that it failed to deliver, which background delivery counts.
+///
+/// Optional members:
+///
+///     bool flush(deadline);   // or flush(), or void: deliver what is buffered
+///     void close();           // called once, by the sole owner; nothing is reported after it
+///     template <class Report> bool wants() const noexcept;   // false: do not even count
+template <class R>
+concept reporter = detail::is_made_of_reporters<detail::reached<R>> || receives<R, any_report> ||
+                   detail::accepts<R, detail::some_custom_report>;
+
+} // namespace icemetrics
+
+#endif
+
+// ---- support/detail/only_declared.hpp -----------------------------------------------------------
+
+#ifndef ICEMETRICS_SUPPORT_DETAIL_ONLY_DECLARED_HPP
+#define ICEMETRICS_SUPPORT_DETAIL_ONLY_DECLARED_HPP
+
+#include <type_traits>
+
+namespace icemetrics::detail {
+
+// A variable, not a concept: its first answer stays when the class is defined later. `Asker` only
+// puts the question off until there is one.
+template <class T, class Asker = T>
+inline constexpr bool only_declared = std::is_class_v<T> && !requires { sizeof(T); };
+
+} // namespace icemetrics::detail
+
+#endif
+
+// ---- reporters/fwd.hpp --------------------------------------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_FWD_HPP
+#define ICEMETRICS_REPORTERS_FWD_HPP
+
+namespace icemetrics {
+
+/// A reporter, or any class while it or the reports are only declared, so that a header can name
+/// a context's type cheaply. That is checked when the context is used.
+template <class R>
+concept reporter_or_incomplete =
+    detail::only_declared<scan_report, R> || detail::only_declared<R> || reporter<R>;
+
+template <reporter_or_incomplete... Reporters>
+class chain;
+
+struct noop_reporter;
+class any_reporter;
+class in_memory_reporter;
+class logging_reporter;
+
+} // namespace icemetrics
+
+#endif
+
+// ---- record/fwd.hpp -----------------------------------------------------------------------------
+
+#ifndef ICEMETRICS_RECORD_FWD_HPP
+#define ICEMETRICS_RECORD_FWD_HPP
+
+#include <chrono>
+
+namespace icemetrics {
+
+struct plain_storage;
+struct atomic_storage;
+struct per_thread_storage;
+
+/// A storage policy, or a class that is only declared so far, so that a header can name a context's
+/// type cheaply. That is checked when the context is used.
+template <class S>
+concept storage_or_incomplete = detail::only_declared<S> || storage_policy<S>;
+
+template <storage_or_incomplete Storage = noop_storage,
+          reporter_or_incomplete Reporter = noop_reporter,
+          clock_policy Clock = std::chrono::steady_clock>
+class context;
+
+namespace detail {
+
+// By pattern, not by members: a context names its handles while it is still incomplete.
+template <class T>
+inline constexpr bool is_context = false;
+
+template <class Storage, class Reporter, class Clock>
+inline constexpr bool is_context<context<Storage, Reporter, Clock>> = true;
+
+} // namespace detail
+
+/// A `context`, with any policies.
+template <class T>
+concept metrics_context = detail::is_context<T>;
+
+// clang-format off
+template <metrics_context Context> class table;
+template <metrics_context Context> class scan;
+template <metrics_context Context> class commit;
+template <metrics_context Context> class local;
+template <metrics_context Context> class declared_counter;
+template <metrics_context Context> class declared_timer;
+// clang-format on
+
+} // namespace icemetrics
+
+#endif
 
 // ---- report/any_report.hpp ----------------------------------------------------------------------
 
@@ -1883,78 +2085,7 @@ private:
 
 // ---- reporters/reporter.hpp ---------------------------------------------------------------------
 
-#include <concepts>
-#include <type_traits>
-#include <utility>
-
 namespace icemetrics {
-
-struct scan_info;
-struct commit_info;
-
-namespace detail {
-
-template <class R>
-concept by_reference = requires(R& held) {
-    { held.get() } -> std::same_as<typename R::type&>;
-};
-
-template <class R>
-concept by_pointer = requires(R& held) {
-    { held.get() } -> std::same_as<typename R::element_type*>;
-};
-
-/// The reporter itself, behind any `std::ref` and smart pointers; null if one of those is.
-template <class R>
-constexpr auto* reach(R& held) noexcept {
-    if constexpr (by_reference<R>)
-        return reach(held.get());
-    else if constexpr (by_pointer<R>)
-        return held ? reach(*held) : nullptr;
-    else
-        return &held;
-}
-
-template <class R>
-using reached = std::remove_pointer_t<decltype(reach(std::declval<R&>()))>;
-
-template <class R, class Report>
-concept accepts = requires(reached<R>& to, const Report& report) { to.report(report); };
-
-/// Whether a `Report` can get to the reporter: as itself, or into or out of an `any_report`.
-template <class R, class Report>
-concept receives =
-    accepts<R, Report> || accepts<R, any_report> ||
-    (std::same_as<Report, any_report> &&
-     (accepts<R, scan_report> || accepts<R, commit_report> || accepts<R, failure_report>));
-
-/// Stands for whichever type of the engine's own a reporter's one `report` takes.
-struct some_custom_report {
-    template <class Report>
-        requires(std::is_class_v<Report> && !builtin_report<Report> &&
-                 !std::same_as<Report, scan_info> && !std::same_as<Report, commit_info>)
-    operator const Report&() const;
-};
-
-template <class R>
-inline constexpr bool is_made_of_reporters = false;
-
-} // namespace detail
-
-/// Where reports go: a type with a `report(const T&)` for each report type that it wants, held by
-/// value, `std::ref` or smart pointer. `report(const any_report&)` takes all the other types.
-/// `report` may be called concurrently, and whatever it throws goes to the error handler. It may
-/// also return false for a report that it failed to deliver, which background delivery counts.
-///
-/// Optional members:
-///
-///     bool flush(deadline);   // or flush(), or void: deliver what is buffered
-///     void close();           // called once, by the sole owner; nothing is reported after it
-///     template <class Report> bool wants() const noexcept;   // false: do not even count
-template <class R>
-concept reporter =
-    detail::is_made_of_reporters<detail::reached<R>> || detail::receives<R, any_report> ||
-    detail::accepts<R, detail::some_custom_report>;
 
 /// Wants no report, so that nothing is counted for it.
 struct noop_reporter {
@@ -2434,22 +2565,7 @@ static_assert(reporter<any_reporter>);
 #include <type_traits>
 #include <utility>
 
-namespace icemetrics {
-
-template <storage_policy Storage, reporter Reporter, clock_policy Clock>
-class context;
-
-namespace detail {
-
-// By pattern, not by members: a context names its handles while it is still incomplete.
-template <class T>
-inline constexpr bool is_context = false;
-
-template <class Storage, class Reporter, class Clock>
-inline constexpr bool is_context<context<Storage, Reporter, Clock>> = true;
-
-template <class T>
-concept any_context = is_context<T>;
+namespace icemetrics::detail {
 
 /// What a handle holds when counting is compiled out.
 struct nothing {};
@@ -2494,8 +2610,7 @@ any_reporter borrow_or_own(R&& to) {
         return any_reporter{std::forward<R>(to)};
 }
 
-} // namespace detail
-} // namespace icemetrics
+} // namespace icemetrics::detail
 
 // ---- record/detail/cell_layout.hpp --------------------------------------------------------------
 
@@ -3062,7 +3177,7 @@ struct operation_traits<commit_metric> {
 namespace icemetrics::detail {
 
 /// One live scan or commit, shared by its handle and its locals: one allocation, cells included.
-template <any_context Context, metric_enum Metric>
+template <metrics_context Context, metric_enum Metric>
 class operation_state {
     using traits = operation_traits<Metric>;
     using report_type = typename traits::report;
@@ -3211,7 +3326,7 @@ concept describes = std::invocable<Describe&> &&
                     std::convertible_to<std::invoke_result_t<Describe&>, std::optional<Info>>;
 
 /// The life of a scan or commit: started by a table, ended once, movable in between.
-template <any_context Context, metric_enum Metric>
+template <metrics_context Context, metric_enum Metric>
 class operation {
 public:
     constexpr operation() noexcept = default;
@@ -3324,7 +3439,7 @@ namespace icemetrics::detail {
 /// The recording members of scans, commits and locals. None throws, and on an inert handle none
 /// does anything. `Handle` supplies `enabled()`, and `target()`: a pointer to what takes the
 /// counts.
-template <class Handle, any_context Context, metric_enum Metric>
+template <class Handle, metrics_context Context, metric_enum Metric>
 class recorder {
 public:
     /// Adds to a counter; for a timer, `n` is one timing in nanoseconds.
@@ -3421,9 +3536,6 @@ private:
 
 namespace icemetrics {
 
-template <detail::any_context Context>
-class table;
-
 /// One commit with all its tries, from `table::start_commit` to `finish`. Its metrics come from
 /// the snapshot summary given there; an engine that has none can `add` them instead.
 ///
@@ -3432,7 +3544,7 @@ class table;
 ///
 /// It keeps its table and reporter alive. Default-constructed or moved from, it is inert;
 /// destroyed unfinished, it reports nothing.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] commit : public detail::recorder<commit<Context>, Context, commit_metric>,
                                 public detail::operation<Context, commit_metric> {
     using operation = detail::operation<Context, commit_metric>;
@@ -3491,7 +3603,7 @@ struct planned_delete {
 namespace detail {
 
 /// The events of scans and locals. Each moves the counters that Java moves at that point.
-template <class Handle, any_context Context>
+template <class Handle, metrics_context Context>
 class scan_events : public recorder<Handle, Context, scan_metric> {
     using metric = scan_metric;
 
@@ -3537,7 +3649,7 @@ public:
 
     /// The same for the engine's own type of delete file, which `describe` turns into a
     /// `planned_delete`. While the handle is not enabled, `deletes` is not touched.
-    template <range Deletes, std::invocable<element_of<Deletes>> Describe>
+    template <iterable Deletes, std::invocable<element_of<Deletes>> Describe>
     constexpr void task_planned(const planned_file& file, Deletes&& deletes,
                                 Describe describe) const noexcept {
         if (!this->self().enabled()) return;
@@ -3615,9 +3727,6 @@ static_assert(storage_policy<plain_storage>);
 
 namespace icemetrics {
 
-template <detail::any_context Context>
-class scan;
-
 namespace detail {
 
 /// A local's counts, on their way to a scan.
@@ -3643,7 +3752,7 @@ struct local_tally : plain_storage::cells<cell_layout<scan_metric>::size> {
 ///
 /// For one thread at a time, though not always the same one. It may outlive its scan or a move of
 /// it; if it is still open at `finish`, its counts are left out. It must not move during a `time`.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] local : public detail::scan_events<local<Context>, Context> {
 public:
     local() noexcept = default;
@@ -3683,7 +3792,7 @@ private:
 };
 
 /// With counting compiled out: an empty type.
-template <detail::any_context Context>
+template <metrics_context Context>
     requires(!Context::counts)
 class [[maybe_unused]] local<Context> : public detail::scan_events<local<Context>, Context> {
 public:
@@ -3702,9 +3811,6 @@ public:
 
 namespace icemetrics {
 
-template <detail::any_context Context>
-class table;
-
 /// The planning of one scan, from `table::start_scan` to `finish`. Any thread that the storage
 /// policy allows may count on it, through a const reference.
 ///
@@ -3714,7 +3820,7 @@ class table;
 ///
 /// It keeps its table and reporter alive. Default-constructed or moved from, it is inert;
 /// destroyed unfinished, it reports nothing.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] scan : public detail::scan_events<scan<Context>, Context>,
                               public detail::operation<Context, scan_metric> {
     using operation = detail::operation<Context, scan_metric>;
@@ -3747,19 +3853,13 @@ private:
 #include <utility>
 
 namespace icemetrics {
-namespace detail {
-
-template <class R>
-concept reporter_argument = reporter<std::remove_reference_t<R>>;
-
-} // namespace detail
 
 /// A table that scans and commits are reported for, from `context::table`. Cheap to copy and safe
 /// to share between threads; it keeps the context's reporter alive. The default one is inert.
 ///
 /// Where a member takes a reporter, that one replaces the context's. An lvalue is borrowed and
 /// must live until the operations end; an rvalue is owned, and closed afterwards.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] table {
 public:
     constexpr table() noexcept = default;
@@ -3770,7 +3870,8 @@ public:
         return start<scan<Context>, scan_metric>();
     }
 
-    template <detail::reporter_argument R>
+    template <class R>
+        requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr scan<Context> start_scan(R&& instead) const noexcept {
         return start<scan<Context>, scan_metric>(std::forward<R>(instead));
     }
@@ -3779,13 +3880,15 @@ public:
         return start<commit<Context>, commit_metric>();
     }
 
-    template <detail::reporter_argument R>
+    template <class R>
+        requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr commit<Context> start_commit(R&& instead) const noexcept {
         return start<commit<Context>, commit_metric>(std::forward<R>(instead));
     }
 
     /// The same table with a reporter of its own, for all its scans and commits.
-    template <detail::reporter_argument R>
+    template <class R>
+        requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr table with_reporter([[maybe_unused]] R&& instead) const {
         if constexpr (Context::counts)
             if (state_)
@@ -3851,9 +3954,10 @@ namespace icemetrics {
 ///
 /// Copies share the reporter, which is closed when the last copy, table, scan or commit has gone.
 /// All members are thread-safe.
-template <storage_policy Storage = noop_storage, reporter Reporter = noop_reporter,
-          clock_policy Clock = std::chrono::steady_clock>
+template <storage_or_incomplete Storage, reporter_or_incomplete Reporter, clock_policy Clock>
 class [[maybe_unused]] context {
+    static_assert(storage_policy<Storage> && icemetrics::reporter<Reporter>);
+
 public:
     using storage_type = Storage;
     using reporter_type = Reporter;
@@ -3904,7 +4008,7 @@ public:
     constexpr context& operator=(const context&) noexcept = default;
 
     /// A table of a catalog. Reports label it `catalog.level.name`.
-    template <detail::string_range Levels = std::initializer_list<std::string_view>>
+    template <string_range Levels = std::initializer_list<std::string_view>>
     [[nodiscard]] constexpr icemetrics::table<context>
     table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
           [[maybe_unused]] std::string_view name) const {
@@ -3982,7 +4086,7 @@ namespace icemetrics {
 template <storage_policy Storage = noop_storage, unit Unit = unit::count>
 class counter {
 public:
-    template <detail::integer Integer = int>
+    template <integer Integer = int>
     constexpr void add(Integer n = 1) noexcept {
         cells_.add(0, static_cast<std::int64_t>(n));
     }
@@ -4385,8 +4489,10 @@ struct chain_link {
 
 /// Gives each report to each of its reporters that wants it, in order and with no indirect call.
 /// One that throws stops neither the others nor the engine.
-template <reporter... Reporters>
+template <reporter_or_incomplete... Reporters>
 class chain {
+    static_assert((reporter<Reporters> && ...));
+
 public:
     chain() = default;
 
@@ -4403,7 +4509,7 @@ public:
 
     /// False if any of the reporters failed.
     template <class Report>
-        requires(sizeof...(Reporters) == 0 || (detail::receives<Reporters, Report> || ...))
+        requires(sizeof...(Reporters) == 0 || (receives<Reporters, Report> || ...))
     bool report(const Report& report) noexcept {
         bool all = true;
         for_each([&](auto& each) { all = detail::deliver(each, report) && all; });
@@ -4772,7 +4878,7 @@ public:
 
     [[nodiscard]] static constexpr bool enabled() noexcept { return false; }
 
-    template <detail::range Headers = detail::listed_headers>
+    template <iterable Headers = detail::listed_headers>
     [[nodiscard]] static constexpr ingest_span ingest(const sink_record&, Headers&& = {}) noexcept {
         return {};
     }
@@ -5257,12 +5363,16 @@ inline void write_json(json_writer& out, const failure_report& report) {
 #include <string_view>
 
 namespace icemetrics {
+
+/// What has a form on the wire.
+template <class T>
+concept wire_value =
+    builtin_report<T> || std::same_as<T, filter> || std::same_as<T, metric_map<scan_metric>> ||
+    std::same_as<T, metric_map<commit_metric>>;
+
 namespace detail {
 
-template <class T>
-concept on_the_wire = builtin_report<T> || std::same_as<T, filter>;
-
-template <on_the_wire T, std::invocable<std::string_view> Sink>
+template <wire_value T, std::invocable<std::string_view> Sink>
 void write_json_to(const T& value, Sink sink) {
     json_writer out{[](void* to, std::string_view chunk) { (*static_cast<Sink*>(to))(chunk); },
                     &sink};
@@ -5274,14 +5384,14 @@ void write_json_to(const T& value, Sink sink) {
 
 /// Appends what `to_json` returns. Allocates nothing if `out` has the capacity, unless the filter
 /// is nested more than 64 deep.
-template <detail::on_the_wire T>
+template <wire_value T>
 void append_json(std::string& out, const T& value) {
     detail::write_json_to(value, [&out](std::string_view chunk) { out.append(chunk); });
 }
 
 /// A report as a ReportMetricsRequest, with Java's keys, order and shapes; or a filter as an
 /// Iceberg expression. Always valid JSON, on one line.
-template <detail::on_the_wire T>
+template <wire_value T>
 [[nodiscard]] std::string to_json(const T& value) {
     std::string json;
     append_json(json, value);
@@ -5290,7 +5400,7 @@ template <detail::on_the_wire T>
 
 /// Writes into the caller's buffer, with no terminator, and returns the size of the whole text.
 /// If that is more than `buffer.size()`, the buffer holds only its beginning.
-template <detail::on_the_wire T>
+template <wire_value T>
 [[nodiscard]] std::size_t to_json(const T& value, std::span<char> buffer) {
     std::size_t size = 0;
     detail::write_json_to(value, [&](std::string_view chunk) {

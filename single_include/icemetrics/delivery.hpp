@@ -655,7 +655,7 @@ public:
 
     /// Never waits for a delivery, and does no I/O. False if the report was dropped.
     template <class Report>
-        requires(detail::receives<R, Report> && std::constructible_from<any_report, const Report&>)
+        requires(receives<R, Report> && std::constructible_from<any_report, const Report&>)
     bool report(const Report& report) const noexcept {
         if constexpr (std::same_as<Report, any_report>) {
             if (const auto* scan = report.template get<scan_report>()) return offer(*scan);
@@ -668,8 +668,8 @@ public:
 
     template <class Report>
     [[nodiscard]] bool wants() const noexcept {
-        return service() && (service()->is_inherited() ? detail::receives<R, Report>
-                                                       : detail::wants<Report>(inner()));
+        return service() &&
+               (service()->is_inherited() ? receives<R, Report> : detail::wants<Report>(inner()));
     }
 
     /// The workers may be using it.
@@ -1187,7 +1187,7 @@ public:
         : to_(std::move(to)), tables_(std::move(tables)) {}
 
     template <class Report>
-        requires detail::receives<R, Report>
+        requires receives<R, Report>
     bool report(const Report& report) {
         const std::string* name = table_of(report);
         return (name && !tables_.admits(*name)) || detail::deliver(to_, report);

@@ -335,9 +335,7 @@ struct read_limits {
 
 namespace icemetrics::detail {
 
-/// One JSON text as tokens; it borrows the text. A template, so that Boost's parser is compiled
-/// only in the files that parse.
-template <class Tokenizer = tokenizer>
+/// One JSON text as tokens; it borrows the text.
 class json_document {
 public:
     json_document(std::string_view text, const read_limits& limits)
@@ -384,7 +382,7 @@ private:
                         unit};
     }
 
-    Tokenizer& tokens() noexcept { return parser_.handler(); }
+    tokenizer& tokens() noexcept { return parser_.handler(); }
 
     /// False at the end of the text.
     bool skip_space() noexcept {
@@ -437,7 +435,7 @@ private:
 
     std::string_view text_;
     read_limits limits_;
-    boost::json::basic_parser<Tokenizer> parser_;
+    boost::json::basic_parser<tokenizer> parser_;
     boost::system::error_code status_;
     std::size_t at_ = 0;
     std::size_t depth_ = 0;
@@ -1190,11 +1188,9 @@ void read_metrics(field_reader& in, const json_token& node, metric_map<Metric>& 
 
 } // namespace icemetrics::detail
 
-// ---- wire/detail/reading/read_report.hpp --------------------------------------------------------
+// ---- wire/parsed_report.hpp ---------------------------------------------------------------------
 
-#include <chrono>
 #include <string>
-#include <string_view>
 #include <variant>
 
 namespace icemetrics {
@@ -1209,7 +1205,16 @@ struct unknown_report {
 /// Whichever report a request held.
 using parsed_report = std::variant<scan_report, commit_report, failure_report, unknown_report>;
 
-namespace detail {
+} // namespace icemetrics
+
+// ---- wire/detail/reading/read_report.hpp --------------------------------------------------------
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace icemetrics::detail {
 
 inline void read_metadata(field_reader& in, const json_token& body, string_map& metadata) {
     if (const json_token* entries = body.find("metadata"))
@@ -1271,24 +1276,20 @@ inline void read_request(field_reader& in, const json_token& request, parsed_rep
         report = unknown_report{std::string{type}};
 }
 
-} // namespace detail
-} // namespace icemetrics
+} // namespace icemetrics::detail
 
 // ---- wire/parse.hpp -----------------------------------------------------------------------------
 
-#include <concepts>
 #include <string_view>
 #include <utility>
 
-// These are templates only so that a file that does not call them does not compile the parser.
 namespace icemetrics {
 
 /// Reads one ReportMetricsRequest from any Iceberg client, in UTF-8. Its filter is kept as it
 /// came, masked or not. An error names the field, as in `metrics.attempts.unit`, or the position.
-template <std::same_as<detail::tokenizer> Tokenizer = detail::tokenizer>
-result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
+inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
     result<parsed_report> report{parsed_report{}}; // the one object returned, filled in place
-    detail::json_document<Tokenizer> document{json, limits};
+    detail::json_document document{json, limits};
     if (auto failure = document.parse()) {
         report = std::move(*failure);
     } else {
@@ -1300,9 +1301,8 @@ result<parsed_report> parse_report(std::string_view json, const read_limits& lim
 }
 
 /// Reads one Iceberg expression, in any form that Java or the REST specification allows.
-template <std::same_as<detail::tokenizer> Tokenizer = detail::tokenizer>
-result<filter> parse_filter(std::string_view json, const read_limits& limits = {}) {
-    detail::json_document<Tokenizer> document{json, limits};
+inline result<filter> parse_filter(std::string_view json, const read_limits& limits = {}) {
+    detail::json_document document{json, limits};
     if (auto failure = document.parse()) return std::move(*failure);
     detail::field_reader in{document.root(), "filter"};
     filter parsed = detail::read_filter(in, document.root());
@@ -1334,10 +1334,12 @@ result<filter> parse_filter(std::string_view json, const read_limits& limits = {
 // through the wire text, so there is one writer and one reader. They fail as Boost's own
 // conversions do, by `boost::throw_exception`; `from_value` gives the error as a value instead.
 namespace icemetrics {
-namespace detail {
 
+/// What `from_value` gives.
 template <class T>
-concept readable = on_the_wire<T> || std::same_as<T, parsed_report>;
+concept readable_value = wire_value<T> || std::same_as<T, parsed_report>;
+
+namespace detail {
 
 [[noreturn]] inline void fail_conversion(const error& failure) {
     const boost::system::error_code code = boost::json::error::syntax;
@@ -1377,7 +1379,7 @@ inline void build_value(const json_token& root, boost::json::value& out) {
 } // namespace detail
 
 /// Reads a report of one type, a `parsed_report` or a filter from a Boost.JSON value.
-template <detail::readable T>
+template <readable_value T>
 result<T> from_value(const boost::json::value& value, const read_limits& limits = {}) {
     const std::string json = boost::json::serialize(value);
     if constexpr (std::same_as<T, filter>) {
@@ -1393,22 +1395,22 @@ result<T> from_value(const boost::json::value& value, const read_limits& limits 
 }
 
 /// Boost destroys a value by recursion, so the default nesting limit applies here too.
-template <detail::on_the_wire T>
+template <wire_value T>
 void tag_invoke(boost::json::value_from_tag, boost::json::value& out, const T& value) {
     const std::string json = to_json(value);
-    detail::json_document<> document{json, {.max_bytes = UINT32_MAX, .max_values = UINT32_MAX}};
+    detail::json_document document{json, {.max_bytes = UINT32_MAX, .max_values = UINT32_MAX}};
     if (const auto failure = document.parse()) detail::fail_conversion(*failure);
     detail::build_value(document.root(), out);
 }
 
-template <detail::readable T>
+template <readable_value T>
 T tag_invoke(boost::json::value_to_tag<T>, const boost::json::value& value) {
     result<T> read = from_value<T>(value);
     if (!read) detail::fail_conversion(read.error());
     return *std::move(read);
 }
 
-template <detail::readable T>
+template <readable_value T>
 boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
                                     const boost::json::value& value) {
     result<T> read = from_value<T>(value);

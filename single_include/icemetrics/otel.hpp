@@ -1108,7 +1108,7 @@ std::string_view header_text(const Bytes& bytes) noexcept {
 /// range may make each header on the fly, and decoded only for a record that gets a span.
 class trace_headers {
 public:
-    template <range Headers>
+    template <iterable Headers>
     explicit trace_headers(Headers& headers) {
         for (const auto& [key, value] : headers) {
             const std::string_view name = header_text(key);
@@ -1433,7 +1433,7 @@ private:
 class [[maybe_unused]] ingest_span {
 public:
     /// With no `tracer` it does nothing.
-    template <range Headers>
+    template <iterable Headers>
     ingest_span(tracer_state* tracer, const sink_record& record, Headers& headers) noexcept {
         if (tracer) start(*tracer, record, headers);
     }
@@ -1725,7 +1725,7 @@ public:
 
     /// Starts `iceberg-sink-ingest`, which continues the trace in `headers` or starts one. Each
     /// header is a pair, or a struct of two members: a key and a value, as text or bytes.
-    template <detail::range Headers = detail::listed_headers>
+    template <iterable Headers = detail::listed_headers>
     [[nodiscard]] ingest_span ingest(const sink_record& record,
                                      Headers&& headers = {}) const noexcept {
         return {state_.get(), record, headers};

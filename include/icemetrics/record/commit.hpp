@@ -8,9 +8,6 @@
 
 namespace icemetrics {
 
-template <detail::any_context Context>
-class table;
-
 /// One commit with all its tries, from `table::start_commit` to `finish`. Its metrics come from
 /// the snapshot summary given there; an engine that has none can `add` them instead.
 ///
@@ -19,7 +16,7 @@ class table;
 ///
 /// It keeps its table and reporter alive. Default-constructed or moved from, it is inert;
 /// destroyed unfinished, it reports nothing.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] commit : public detail::recorder<commit<Context>, Context, commit_metric>,
                                 public detail::operation<Context, commit_metric> {
     using operation = detail::operation<Context, commit_metric>;

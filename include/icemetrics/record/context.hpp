@@ -2,12 +2,13 @@
 
 #include <icemetrics/record/context_options.hpp>
 #include <icemetrics/record/detail/table_state.hpp>
+#include <icemetrics/record/fwd.hpp>
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/record/table.hpp>
 #include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/reporters/reporter.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/deadline.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
 
 #include <chrono>
 #include <concepts>
@@ -28,9 +29,10 @@ namespace icemetrics {
 ///
 /// Copies share the reporter, which is closed when the last copy, table, scan or commit has gone.
 /// All members are thread-safe.
-template <storage_policy Storage = noop_storage, reporter Reporter = noop_reporter,
-          clock_policy Clock = std::chrono::steady_clock>
+template <storage_or_incomplete Storage, reporter_or_incomplete Reporter, clock_policy Clock>
 class [[maybe_unused]] context {
+    static_assert(storage_policy<Storage> && icemetrics::reporter<Reporter>);
+
 public:
     using storage_type = Storage;
     using reporter_type = Reporter;
@@ -81,7 +83,7 @@ public:
     constexpr context& operator=(const context&) noexcept = default;
 
     /// A table of a catalog. Reports label it `catalog.level.name`.
-    template <detail::string_range Levels = std::initializer_list<std::string_view>>
+    template <string_range Levels = std::initializer_list<std::string_view>>
     [[nodiscard]] constexpr icemetrics::table<context>
     table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
           [[maybe_unused]] std::string_view name) const {

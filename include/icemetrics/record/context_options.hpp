@@ -4,6 +4,7 @@
 #include <icemetrics/report/metric_table.hpp>
 
 #include <concepts>
+#include <cstdint>
 
 namespace icemetrics {
 
@@ -24,7 +25,7 @@ public:
 
     /// Bit i stands for the enumerator with value i.
     template <metric_enum Metric>
-    [[nodiscard]] constexpr detail::metric_bits bits() const noexcept {
+    [[nodiscard]] constexpr std::uint64_t bits() const noexcept {
         return std::same_as<Metric, scan_metric> ? scans_ : commits_;
     }
 

@@ -2,6 +2,7 @@
 
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/units.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/integers.hpp>
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace icemetrics {
 template <storage_policy Storage = noop_storage, unit Unit = unit::count>
 class counter {
 public:
-    template <detail::integer Integer = int>
+    template <integer Integer = int>
     constexpr void add(Integer n = 1) noexcept {
         cells_.add(0, static_cast<std::int64_t>(n));
     }

@@ -15,9 +15,6 @@
 
 namespace icemetrics {
 
-template <detail::any_context Context>
-class scan;
-
 namespace detail {
 
 /// A local's counts, on their way to a scan.
@@ -43,7 +40,7 @@ struct local_tally : plain_storage::cells<cell_layout<scan_metric>::size> {
 ///
 /// For one thread at a time, though not always the same one. It may outlive its scan or a move of
 /// it; if it is still open at `finish`, its counts are left out. It must not move during a `time`.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] local : public detail::scan_events<local<Context>, Context> {
 public:
     local() noexcept = default;
@@ -83,7 +80,7 @@ private:
 };
 
 /// With counting compiled out: an empty type.
-template <detail::any_context Context>
+template <metrics_context Context>
     requires(!Context::counts)
 class [[maybe_unused]] local<Context> : public detail::scan_events<local<Context>, Context> {
 public:

@@ -9,9 +9,6 @@
 
 namespace icemetrics {
 
-template <detail::any_context Context>
-class table;
-
 /// The planning of one scan, from `table::start_scan` to `finish`. Any thread that the storage
 /// policy allows may count on it, through a const reference.
 ///
@@ -21,7 +18,7 @@ class table;
 ///
 /// It keeps its table and reporter alive. Default-constructed or moved from, it is inert;
 /// destroyed unfinished, it reports nothing.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] scan : public detail::scan_events<scan<Context>, Context>,
                               public detail::operation<Context, scan_metric> {
     using operation = detail::operation<Context, scan_metric>;

@@ -3,8 +3,8 @@
 #include <icemetrics/record/detail/recorder.hpp>
 #include <icemetrics/record/detail/table_state.hpp>
 #include <icemetrics/report/metric_table.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/integers.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -42,7 +42,7 @@ struct planned_delete {
 namespace detail {
 
 /// The events of scans and locals. Each moves the counters that Java moves at that point.
-template <class Handle, any_context Context>
+template <class Handle, metrics_context Context>
 class scan_events : public recorder<Handle, Context, scan_metric> {
     using metric = scan_metric;
 
@@ -88,7 +88,7 @@ public:
 
     /// The same for the engine's own type of delete file, which `describe` turns into a
     /// `planned_delete`. While the handle is not enabled, `deletes` is not touched.
-    template <range Deletes, std::invocable<element_of<Deletes>> Describe>
+    template <iterable Deletes, std::invocable<element_of<Deletes>> Describe>
     constexpr void task_planned(const planned_file& file, Deletes&& deletes,
                                 Describe describe) const noexcept {
         if (!this->self().enabled()) return;

@@ -13,19 +13,13 @@
 #include <utility>
 
 namespace icemetrics {
-namespace detail {
-
-template <class R>
-concept reporter_argument = reporter<std::remove_reference_t<R>>;
-
-} // namespace detail
 
 /// A table that scans and commits are reported for, from `context::table`. Cheap to copy and safe
 /// to share between threads; it keeps the context's reporter alive. The default one is inert.
 ///
 /// Where a member takes a reporter, that one replaces the context's. An lvalue is borrowed and
 /// must live until the operations end; an rvalue is owned, and closed afterwards.
-template <detail::any_context Context>
+template <metrics_context Context>
 class [[maybe_unused]] table {
 public:
     constexpr table() noexcept = default;
@@ -36,7 +30,8 @@ public:
         return start<scan<Context>, scan_metric>();
     }
 
-    template <detail::reporter_argument R>
+    template <class R>
+        requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr scan<Context> start_scan(R&& instead) const noexcept {
         return start<scan<Context>, scan_metric>(std::forward<R>(instead));
     }
@@ -45,13 +40,15 @@ public:
         return start<commit<Context>, commit_metric>();
     }
 
-    template <detail::reporter_argument R>
+    template <class R>
+        requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr commit<Context> start_commit(R&& instead) const noexcept {
         return start<commit<Context>, commit_metric>(std::forward<R>(instead));
     }
 
     /// The same table with a reporter of its own, for all its scans and commits.
-    template <detail::reporter_argument R>
+    template <class R>
+        requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr table with_reporter([[maybe_unused]] R&& instead) const {
         if constexpr (Context::counts)
             if (state_)

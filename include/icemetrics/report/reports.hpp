@@ -1,13 +1,13 @@
 #pragma once
 
 #include <icemetrics/report/filter/filter.hpp>
+#include <icemetrics/report/fwd.hpp>
 #include <icemetrics/report/metric_map.hpp>
 #include <icemetrics/report/metric_table.hpp>
 #include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/support/string_map.hpp>
 
 #include <chrono>
-#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -78,10 +78,5 @@ struct failure_report {
                a.attempts == b.attempts && a.duration == b.duration && a.metadata == b.metadata;
     }
 };
-
-/// A report type of the library's, as opposed to an engine's own.
-template <class Report>
-concept builtin_report = std::same_as<Report, scan_report> || std::same_as<Report, commit_report> ||
-                         std::same_as<Report, failure_report>;
 
 } // namespace icemetrics

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/detail/dispatch.hpp>
+#include <icemetrics/reporters/fwd.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/support/deadline.hpp>
 
@@ -31,8 +32,10 @@ struct chain_link {
 
 /// Gives each report to each of its reporters that wants it, in order and with no indirect call.
 /// One that throws stops neither the others nor the engine.
-template <reporter... Reporters>
+template <reporter_or_incomplete... Reporters>
 class chain {
+    static_assert((reporter<Reporters> && ...));
+
 public:
     chain() = default;
 
@@ -49,7 +52,7 @@ public:
 
     /// False if any of the reporters failed.
     template <class Report>
-        requires(sizeof...(Reporters) == 0 || (detail::receives<Reporters, Report> || ...))
+        requires(sizeof...(Reporters) == 0 || (receives<Reporters, Report> || ...))
     bool report(const Report& report) noexcept {
         bool all = true;
         for_each([&](auto& each) { all = detail::deliver(each, report) && all; });

@@ -71,7 +71,7 @@ public:
         : to_(std::move(to)), tables_(std::move(tables)) {}
 
     template <class Report>
-        requires detail::receives<R, Report>
+        requires receives<R, Report>
     bool report(const Report& report) {
         const std::string* name = table_of(report);
         return (name && !tables_.admits(*name)) || detail::deliver(to_, report);

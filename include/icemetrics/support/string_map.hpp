@@ -1,7 +1,7 @@
 #pragma once
 
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/named_list.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -27,8 +27,7 @@ public:
     }
 
     template <class Pairs>
-        requires(!std::same_as<std::remove_cvref_t<Pairs>, string_map> &&
-                 detail::string_pair_range<Pairs>)
+        requires(!std::same_as<std::remove_cvref_t<Pairs>, string_map> && string_pair_range<Pairs>)
     string_map(Pairs&& pairs) {
         for (const auto& [key, value] : pairs) set(std::string_view{key}, std::string_view{value});
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/operation_tracer.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/error_handler.hpp>
 #include <icemetrics/support/result.hpp>
 #include <icemetrics/support/string_map.hpp>
@@ -50,7 +50,7 @@ public:
 
     [[nodiscard]] static constexpr bool enabled() noexcept { return false; }
 
-    template <detail::range Headers = detail::listed_headers>
+    template <iterable Headers = detail::listed_headers>
     [[nodiscard]] static constexpr ingest_span ingest(const sink_record&, Headers&& = {}) noexcept {
         return {};
     }

@@ -2,8 +2,8 @@
 
 #include <icemetrics/record/operation_tracer.hpp>
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/properties.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
 #include <icemetrics/tracing/detail/commit_span.hpp>
 #include <icemetrics/tracing/detail/ingest_span.hpp>
 #include <icemetrics/tracing/detail/tracer_state.hpp>
@@ -66,7 +66,7 @@ public:
 
     /// Starts `iceberg-sink-ingest`, which continues the trace in `headers` or starts one. Each
     /// header is a pair, or a struct of two members: a key and a value, as text or bytes.
-    template <detail::range Headers = detail::listed_headers>
+    template <iterable Headers = detail::listed_headers>
     [[nodiscard]] ingest_span ingest(const sink_record& record,
                                      Headers&& headers = {}) const noexcept {
         return {state_.get(), record, headers};

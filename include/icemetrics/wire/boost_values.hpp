@@ -29,10 +29,12 @@
 // through the wire text, so there is one writer and one reader. They fail as Boost's own
 // conversions do, by `boost::throw_exception`; `from_value` gives the error as a value instead.
 namespace icemetrics {
-namespace detail {
 
+/// What `from_value` gives.
 template <class T>
-concept readable = on_the_wire<T> || std::same_as<T, parsed_report>;
+concept readable_value = wire_value<T> || std::same_as<T, parsed_report>;
+
+namespace detail {
 
 [[noreturn]] inline void fail_conversion(const error& failure) {
     const boost::system::error_code code = boost::json::error::syntax;
@@ -72,7 +74,7 @@ inline void build_value(const json_token& root, boost::json::value& out) {
 } // namespace detail
 
 /// Reads a report of one type, a `parsed_report` or a filter from a Boost.JSON value.
-template <detail::readable T>
+template <readable_value T>
 result<T> from_value(const boost::json::value& value, const read_limits& limits = {}) {
     const std::string json = boost::json::serialize(value);
     if constexpr (std::same_as<T, filter>) {
@@ -88,22 +90,22 @@ result<T> from_value(const boost::json::value& value, const read_limits& limits 
 }
 
 /// Boost destroys a value by recursion, so the default nesting limit applies here too.
-template <detail::on_the_wire T>
+template <wire_value T>
 void tag_invoke(boost::json::value_from_tag, boost::json::value& out, const T& value) {
     const std::string json = to_json(value);
-    detail::json_document<> document{json, {.max_bytes = UINT32_MAX, .max_values = UINT32_MAX}};
+    detail::json_document document{json, {.max_bytes = UINT32_MAX, .max_values = UINT32_MAX}};
     if (const auto failure = document.parse()) detail::fail_conversion(*failure);
     detail::build_value(document.root(), out);
 }
 
-template <detail::readable T>
+template <readable_value T>
 T tag_invoke(boost::json::value_to_tag<T>, const boost::json::value& value) {
     result<T> read = from_value<T>(value);
     if (!read) detail::fail_conversion(read.error());
     return *std::move(read);
 }
 
-template <detail::readable T>
+template <readable_value T>
 boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
                                     const boost::json::value& value) {
     result<T> read = from_value<T>(value);

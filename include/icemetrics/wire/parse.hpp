@@ -6,22 +6,19 @@
 #include <icemetrics/wire/detail/reading/json_document.hpp>
 #include <icemetrics/wire/detail/reading/read_filter.hpp>
 #include <icemetrics/wire/detail/reading/read_report.hpp>
-#include <icemetrics/wire/detail/reading/tokenizer.hpp>
+#include <icemetrics/wire/parsed_report.hpp>
 #include <icemetrics/wire/read_limits.hpp>
 
-#include <concepts>
 #include <string_view>
 #include <utility>
 
-// These are templates only so that a file that does not call them does not compile the parser.
 namespace icemetrics {
 
 /// Reads one ReportMetricsRequest from any Iceberg client, in UTF-8. Its filter is kept as it
 /// came, masked or not. An error names the field, as in `metrics.attempts.unit`, or the position.
-template <std::same_as<detail::tokenizer> Tokenizer = detail::tokenizer>
-result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
+inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
     result<parsed_report> report{parsed_report{}}; // the one object returned, filled in place
-    detail::json_document<Tokenizer> document{json, limits};
+    detail::json_document document{json, limits};
     if (auto failure = document.parse()) {
         report = std::move(*failure);
     } else {
@@ -33,9 +30,8 @@ result<parsed_report> parse_report(std::string_view json, const read_limits& lim
 }
 
 /// Reads one Iceberg expression, in any form that Java or the REST specification allows.
-template <std::same_as<detail::tokenizer> Tokenizer = detail::tokenizer>
-result<filter> parse_filter(std::string_view json, const read_limits& limits = {}) {
-    detail::json_document<Tokenizer> document{json, limits};
+inline result<filter> parse_filter(std::string_view json, const read_limits& limits = {}) {
+    detail::json_document document{json, limits};
     if (auto failure = document.parse()) return std::move(*failure);
     detail::field_reader in{document.root(), "filter"};
     filter parsed = detail::read_filter(in, document.root());

@@ -13,12 +13,16 @@
 #include <string_view>
 
 namespace icemetrics {
+
+/// What has a form on the wire.
+template <class T>
+concept wire_value =
+    builtin_report<T> || std::same_as<T, filter> || std::same_as<T, metric_map<scan_metric>> ||
+    std::same_as<T, metric_map<commit_metric>>;
+
 namespace detail {
 
-template <class T>
-concept on_the_wire = builtin_report<T> || std::same_as<T, filter>;
-
-template <on_the_wire T, std::invocable<std::string_view> Sink>
+template <wire_value T, std::invocable<std::string_view> Sink>
 void write_json_to(const T& value, Sink sink) {
     json_writer out{[](void* to, std::string_view chunk) { (*static_cast<Sink*>(to))(chunk); },
                     &sink};
@@ -30,14 +34,14 @@ void write_json_to(const T& value, Sink sink) {
 
 /// Appends what `to_json` returns. Allocates nothing if `out` has the capacity, unless the filter
 /// is nested more than 64 deep.
-template <detail::on_the_wire T>
+template <wire_value T>
 void append_json(std::string& out, const T& value) {
     detail::write_json_to(value, [&out](std::string_view chunk) { out.append(chunk); });
 }
 
 /// A report as a ReportMetricsRequest, with Java's keys, order and shapes; or a filter as an
 /// Iceberg expression. Always valid JSON, on one line.
-template <detail::on_the_wire T>
+template <wire_value T>
 [[nodiscard]] std::string to_json(const T& value) {
     std::string json;
     append_json(json, value);
@@ -46,7 +50,7 @@ template <detail::on_the_wire T>
 
 /// Writes into the caller's buffer, with no terminator, and returns the size of the whole text.
 /// If that is more than `buffer.size()`, the buffer holds only its beginning.
-template <detail::on_the_wire T>
+template <wire_value T>
 [[nodiscard]] std::size_t to_json(const T& value, std::span<char> buffer) {
     std::size_t size = 0;
     detail::write_json_to(value, [&](std::string_view chunk) {

@@ -17,7 +17,7 @@ concept describes = std::invocable<Describe&> &&
                     std::convertible_to<std::invoke_result_t<Describe&>, std::optional<Info>>;
 
 /// The life of a scan or commit: started by a table, ended once, movable in between.
-template <any_context Context, metric_enum Metric>
+template <metrics_context Context, metric_enum Metric>
 class operation {
 public:
     constexpr operation() noexcept = default;

@@ -20,7 +20,7 @@
 namespace icemetrics::detail {
 
 /// One live scan or commit, shared by its handle and its locals: one allocation, cells included.
-template <any_context Context, metric_enum Metric>
+template <metrics_context Context, metric_enum Metric>
 class operation_state {
     using traits = operation_traits<Metric>;
     using report_type = typename traits::report;

@@ -5,6 +5,7 @@
 #include <icemetrics/record/detail/table_state.hpp>
 #include <icemetrics/record/detail/timing.hpp>
 #include <icemetrics/report/units.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/integers.hpp>
 
 #include <chrono>
@@ -17,7 +18,7 @@ namespace icemetrics::detail {
 /// The recording members of scans, commits and locals. None throws, and on an inert handle none
 /// does anything. `Handle` supplies `enabled()`, and `target()`: a pointer to what takes the
 /// counts.
-template <class Handle, any_context Context, metric_enum Metric>
+template <class Handle, metrics_context Context, metric_enum Metric>
 class recorder {
 public:
     /// Adds to a counter; for a timer, `n` is one timing in nanoseconds.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/context_options.hpp>
+#include <icemetrics/record/fwd.hpp>
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/reporters/any_reporter.hpp>
@@ -13,22 +14,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace icemetrics {
-
-template <storage_policy Storage, reporter Reporter, clock_policy Clock>
-class context;
-
-namespace detail {
-
-// By pattern, not by members: a context names its handles while it is still incomplete.
-template <class T>
-inline constexpr bool is_context = false;
-
-template <class Storage, class Reporter, class Clock>
-inline constexpr bool is_context<context<Storage, Reporter, Clock>> = true;
-
-template <class T>
-concept any_context = is_context<T>;
+namespace icemetrics::detail {
 
 /// What a handle holds when counting is compiled out.
 struct nothing {};
@@ -73,5 +59,4 @@ any_reporter borrow_or_own(R&& to) {
         return any_reporter{std::forward<R>(to)};
 }
 
-} // namespace detail
-} // namespace icemetrics
+} // namespace icemetrics::detail

@@ -4,7 +4,7 @@
 #include <icemetrics/report/filter/literal.hpp>
 #include <icemetrics/report/filter/operation.hpp>
 #include <icemetrics/report/filter/term.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/small_stack.hpp>
 #include <icemetrics/support/result.hpp>
 
@@ -80,12 +80,12 @@ public:
     }
 
     /// `values` is braces, or any range of what converts to a `literal`.
-    template <detail::range_of<literal> Values = std::initializer_list<literal>>
+    template <range_of<literal> Values = std::initializer_list<literal>>
     [[nodiscard]] static filter in(subject t, Values&& values) {
         return leaf(filter_op::in, t, literals(values));
     }
 
-    template <detail::range_of<literal> Values = std::initializer_list<literal>>
+    template <range_of<literal> Values = std::initializer_list<literal>>
     [[nodiscard]] static filter not_in(subject t, Values&& values) {
         return leaf(filter_op::not_in, t, literals(values));
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <icemetrics/report/filter/detail/iso_time.hpp>
+#include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/detail/integers.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
 
 #include <chrono>
 #include <concepts>
@@ -24,7 +24,7 @@ public:
     literal(Bool value) noexcept : integer_(value), kind_(literal_kind::boolean) {}
 
     /// An unsigned value beyond 63 bits, which Java would refuse, becomes floating.
-    template <detail::integer Integer>
+    template <integer Integer>
     literal(Integer value) noexcept : integer_(static_cast<std::int64_t>(value)) {
         if (std::is_unsigned_v<Integer> && integer_ < 0) *this = static_cast<double>(value);
     }
@@ -57,8 +57,8 @@ public:
         : literal(detail::iso_time(detail::to_nanoseconds(time.to_duration()))) {}
 
     /// A `binary` or `fixed` value, from any range of bytes: upper-case hexadecimal.
-    template <detail::range Bytes>
-        requires(sizeof(detail::element_of<const Bytes>) == 1)
+    template <iterable Bytes>
+        requires(sizeof(element_of<const Bytes>) == 1)
     [[nodiscard]] static literal binary(const Bytes& bytes) {
         constexpr std::string_view digits = "0123456789ABCDEF";
         std::string text;

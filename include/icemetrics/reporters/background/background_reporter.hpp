@@ -43,7 +43,7 @@ public:
 
     /// Never waits for a delivery, and does no I/O. False if the report was dropped.
     template <class Report>
-        requires(detail::receives<R, Report> && std::constructible_from<any_report, const Report&>)
+        requires(receives<R, Report> && std::constructible_from<any_report, const Report&>)
     bool report(const Report& report) const noexcept {
         if constexpr (std::same_as<Report, any_report>) {
             if (const auto* scan = report.template get<scan_report>()) return offer(*scan);
@@ -56,8 +56,8 @@ public:
 
     template <class Report>
     [[nodiscard]] bool wants() const noexcept {
-        return service() && (service()->is_inherited() ? detail::receives<R, Report>
-                                                       : detail::wants<Report>(inner()));
+        return service() &&
+               (service()->is_inherited() ? receives<R, Report> : detail::wants<Report>(inner()));
     }
 
     /// The workers may be using it.

@@ -3,7 +3,6 @@
 #include <array>
 #include <charconv>
 #include <chrono>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,10 +10,6 @@
 #include <utility>
 
 namespace icemetrics::detail {
-
-/// What `add` takes: any integer type, signed or not.
-template <class T>
-concept integer = std::integral<T> && !std::same_as<T, bool>;
 
 /// Counts wrap around as Java's longs do, instead of being undefined on overflow.
 constexpr std::int64_t wrapping_add(std::int64_t a, std::int64_t b) noexcept {

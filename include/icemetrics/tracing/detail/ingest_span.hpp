@@ -115,7 +115,7 @@ private:
 class [[maybe_unused]] ingest_span {
 public:
     /// With no `tracer` it does nothing.
-    template <range Headers>
+    template <iterable Headers>
     ingest_span(tracer_state* tracer, const sink_record& record, Headers& headers) noexcept {
         if (tracer) start(*tracer, record, headers);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
-#include <icemetrics/support/detail/ranges.hpp>
+#include <icemetrics/support/concepts.hpp>
 
 #include <opentelemetry/trace/span_context.h>
 #include <opentelemetry/trace/trace_state.h>
@@ -38,7 +38,7 @@ std::string_view header_text(const Bytes& bytes) noexcept {
 /// range may make each header on the fly, and decoded only for a record that gets a span.
 class trace_headers {
 public:
-    template <range Headers>
+    template <iterable Headers>
     explicit trace_headers(Headers& headers) {
         for (const auto& [key, value] : headers) {
             const std::string_view name = header_text(key);

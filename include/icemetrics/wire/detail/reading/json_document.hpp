@@ -20,9 +20,7 @@
 
 namespace icemetrics::detail {
 
-/// One JSON text as tokens; it borrows the text. A template, so that Boost's parser is compiled
-/// only in the files that parse.
-template <class Tokenizer = tokenizer>
+/// One JSON text as tokens; it borrows the text.
 class json_document {
 public:
     json_document(std::string_view text, const read_limits& limits)
@@ -69,7 +67,7 @@ private:
                         unit};
     }
 
-    Tokenizer& tokens() noexcept { return parser_.handler(); }
+    tokenizer& tokens() noexcept { return parser_.handler(); }
 
     /// False at the end of the text.
     bool skip_space() noexcept {
@@ -122,7 +120,7 @@ private:
 
     std::string_view text_;
     read_limits limits_;
-    boost::json::basic_parser<Tokenizer> parser_;
+    boost::json::basic_parser<tokenizer> parser_;
     boost::system::error_code status_;
     std::size_t at_ = 0;
     std::size_t depth_ = 0;

@@ -6,25 +6,14 @@
 #include <icemetrics/wire/detail/reading/json_token.hpp>
 #include <icemetrics/wire/detail/reading/read_filter.hpp>
 #include <icemetrics/wire/detail/reading/read_metrics.hpp>
+#include <icemetrics/wire/parsed_report.hpp>
 
 #include <chrono>
 #include <string>
 #include <string_view>
 #include <variant>
 
-namespace icemetrics {
-
-/// A request whose `report-type` is none that this version knows. Its body is not read.
-struct unknown_report {
-    std::string type{};
-
-    friend bool operator==(const unknown_report&, const unknown_report&) = default;
-};
-
-/// Whichever report a request held.
-using parsed_report = std::variant<scan_report, commit_report, failure_report, unknown_report>;
-
-namespace detail {
+namespace icemetrics::detail {
 
 inline void read_metadata(field_reader& in, const json_token& body, string_map& metadata) {
     if (const json_token* entries = body.find("metadata"))
@@ -86,5 +75,4 @@ inline void read_request(field_reader& in, const json_token& request, parsed_rep
         report = unknown_report{std::string{type}};
 }
 
-} // namespace detail
-} // namespace icemetrics
+} // namespace icemetrics::detail

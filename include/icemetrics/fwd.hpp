@@ -1,0 +1,16 @@
+#pragma once
+
+/// Declarations only, for an engine's widely included headers: the context, its handles and
+/// policies, and the reports. Needs nothing heavier than <chrono>.
+
+#include <icemetrics/record/fwd.hpp>
+
+#include <cstdint>
+
+namespace icemetrics {
+
+enum class scan_metric : std::uint8_t;
+enum class commit_metric : std::uint8_t;
+class filter;
+
+} // namespace icemetrics
