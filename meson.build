@@ -50,7 +50,7 @@ if not meson.is_subproject()
   subdir('.packaging')
 endif
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
-  subdir('tools/explain')
+  subdir('tools')
   subdir('examples')
 endif
 if get_option('tests')

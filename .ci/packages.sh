@@ -7,7 +7,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/icemetrics
 # Debian 12's names.
 example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev libavro-dev
                   libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev
-                  libcli11-dev)
+                  libcli11-dev libarchive-dev rapidjson-dev)
 exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-httplib-dev libssl-dev
                    libbrotli-dev)
 test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19)

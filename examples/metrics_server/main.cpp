@@ -1,5 +1,7 @@
 // Serves /metrics on loopback while it plans scans of Iceberg tables, until it is interrupted.
+#include "common/command_line.hpp"
 #include "engine.hpp"
+#include "support/text.hpp"
 #include "workload.hpp"
 
 #include <icemetrics/icemetrics.hpp>
@@ -8,14 +10,15 @@
 #include <fmt/format.h>
 #include <prometheus/exposer.h>
 
-#include <charconv>
 #include <chrono>
+#include <concepts>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
 #include <list>
 #include <optional>
+#include <span>
 #include <thread>
 
 namespace server {
@@ -23,39 +26,33 @@ namespace {
 
 namespace im = icemetrics;
 
-constexpr const char* usage = R"(usage: metrics-server [--port N] [--rounds N] TABLE_DIR...
-
-Plans the tables' scans once a second, and serves their metrics on 127.0.0.1.
-
-  --port N    listen on this port (default: 9464; 0 takes any free one)
-  --rounds N  stop planning after N rounds, but go on serving
-)";
-
 struct arguments {
     std::uint16_t port = 9464;
     std::uint64_t rounds = UINT64_MAX;
-    std::vector<std::string_view> tables;
+    std::vector<std::string> tables;
 };
 
-bool read_number(std::string_view text, auto& number) {
-    const auto [stop, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return failure == std::errc{} && stop == text.data() + text.size();
+template <std::integral Number>
+void number_option(common::command_line& line, const char* name, Number& number, const char* help) {
+    line.option(name, "N", help, [name, &number](std::string_view text) {
+        const auto given = plan::parse_integer<Number>(text);
+        if (!given) common::refuse_value(name, fmt::format("a number up to {}", Number(-1)), text);
+        number = *given;
+    });
 }
 
-std::optional<arguments> parse_arguments(const std::vector<std::string_view>& words) {
+/// Throws `common::bad_usage`, also after the help: a run that serves nothing is no success.
+arguments parse_arguments(std::span<char* const> words) {
     arguments parsed;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string_view word = words[i];
-        if (!word.starts_with('-')) {
-            parsed.tables.push_back(word);
-            continue;
-        }
-        const std::string_view value = ++i < words.size() ? words[i] : "";
-        const bool understood = (word == "--port" && read_number(value, parsed.port)) ||
-                                (word == "--rounds" && read_number(value, parsed.rounds));
-        if (!understood) return std::nullopt;
-    }
-    if (parsed.tables.empty()) return std::nullopt;
+    common::command_line line{
+        "usage: metrics-server [--port N] [--rounds N] TABLE_DIR...\n\n"
+        "Plans the tables' scans once a second, and serves their metrics on 127.0.0.1."};
+    number_option(line, "--port", parsed.port,
+                  "listen on this port (default: 9464; 0 takes any free one)");
+    number_option(line, "--rounds", parsed.rounds,
+                  "stop planning after N rounds, but go on serving");
+    parsed.tables = line.parse(words).value_or(parsed.tables);
+    if (parsed.tables.empty()) throw common::bad_usage{"TABLE_DIR is missing"};
     return parsed;
 }
 
@@ -63,7 +60,7 @@ volatile std::sig_atomic_t interrupted = 0;
 
 void serve(const arguments& chosen) {
     std::list<workload> workloads;
-    for (const std::string_view directory : chosen.tables) workloads.emplace_back(directory);
+    for (const std::string& directory : chosen.tables) workloads.emplace_back(directory);
 
     // The host owns the registry and the server; the library only adds series.
     const auto registry = std::make_shared<prometheus::Registry>();
@@ -98,16 +95,15 @@ void serve(const arguments& chosen) {
 } // namespace server
 
 int main(int argc, char** argv) {
-    const auto chosen = server::parse_arguments({argv + 1, argv + argc});
-    if (!chosen) {
-        std::fputs(server::usage, stderr);
-        return 2;
-    }
     for (const int signal : {SIGINT, SIGTERM})
         std::signal(signal, [](int) { server::interrupted = 1; });
     try {
-        server::serve(*chosen);
+        server::serve(server::parse_arguments({argv + 1, argv + argc}));
         return 0;
+    } catch (const common::bad_usage& failure) {
+        fmt::print(stderr, "metrics-server: {}; --help lists the options\n",
+                   icemetrics::printable(failure.what()));
+        return 2;
     } catch (const std::exception& failure) {
         fmt::print(stderr, "metrics-server: {}\n", icemetrics::printable(failure.what()));
         return 1;

@@ -1,3 +1,4 @@
+#include "common/command_line.hpp"
 #include "console.hpp"
 #include "engine.hpp"
 #include "options.hpp"
@@ -68,7 +69,6 @@ void run_with(const options& chosen) {
 }
 
 void run(const options& chosen) {
-    if (chosen.help) return fmt::print("{}", usage);
     im::set_error_handler(
         [](const im::error& failure) { print_notice("warning: " + failure.message()); });
     switch (chosen.storage) {
@@ -83,11 +83,11 @@ void run(const options& chosen) {
 
 int main(int argc, char** argv) {
     try {
-        plan::run(plan::parse_options({argv + 1, argv + argc}));
+        if (const auto chosen = plan::parse_options({argv + 1, argv + argc})) plan::run(*chosen);
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             plan::fail("cannot write to standard output");
         return 0;
-    } catch (const plan::bad_usage& error) {
+    } catch (const common::bad_usage& error) {
         plan::print_notice(error.what());
         plan::print_notice("--help lists the options");
         return 2;

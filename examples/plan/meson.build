@@ -1,14 +1,11 @@
-plan_library = optional + {'required': get_option('examples').enabled()}
-planner_needs = [icemetrics_rest_dep,
-                 dependency('avro-c', kwargs: plan_library),
-                 dependency('zlib', kwargs: plan_library)]
+planner_needs = [icemetrics_rest_dep, common_dep, dependency('avro-c', kwargs: program_library)]
 planner = static_library(
     'planner',
     files('scan_request.cpp',
           'manifests/avro_container.cpp', 'manifests/avro_file.cpp', 'manifests/avro_value.cpp',
           'manifests/manifest.cpp', 'manifests/manifest_list.cpp',
           'pruning/bind.cpp', 'pruning/delete_index.cpp', 'pruning/evaluators.cpp',
-          'pruning/expression.cpp', 'pruning/iso_time.cpp', 'pruning/literal.cpp',
+          'pruning/expression.cpp', 'pruning/literal.cpp',
           'pruning/project.cpp', 'pruning/pruner.cpp',
           'support/files.cpp', 'support/parallel.cpp',
           'table/load_table.cpp', 'table/metadata_file.cpp', 'table/projection.cpp',

@@ -1,5 +1,6 @@
 // icemetrics-explain: reads the reports of any Iceberg client, and says what they show.
 
+#include "common/command_line.hpp"
 #include "input/record_reader.hpp"
 #include "options.hpp"
 #include "printer.hpp"
@@ -55,18 +56,19 @@ bool run(const options& chosen) {
 } // namespace
 } // namespace explain
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     const auto options = explain::parse_options({arguments + (count > 0), arguments + count});
-    if (!options) {
-        explain::print_notice(options.error().message());
-        fmt::print(stderr, "{}", explain::usage);
-        return 2;
-    }
-    if (options->help) fmt::print("{}{}", explain::usage, explain::help);
-    const bool good = options->help || explain::run(*options);
+    const bool good = !options || explain::run(*options);
     if (std::fflush(stdout) != 0 || std::ferror(stdout)) {
         explain::print_notice("cannot write to standard output");
         return 1;
     }
     return good ? 0 : 1;
+} catch (const common::bad_usage& failure) {
+    explain::print_notice(failure.what());
+    explain::print_notice("--help lists the options");
+    return 2;
+} catch (const std::exception& failure) {
+    explain::print_notice(failure.what());
+    return 1;
 }

@@ -1,26 +1,24 @@
 #include "options.hpp"
 
+#include "common/command_line.hpp"
+
+#include <utility>
+
 namespace explain {
 
-icemetrics::result<options> parse_options(std::span<char* const> arguments) {
+std::optional<options> parse_options(std::span<char* const> arguments) {
     options chosen;
-    bool only_files = false;
-    for (const std::string_view argument : arguments) {
-        if (only_files || argument == "-" || !argument.starts_with('-'))
-            chosen.files.emplace_back(argument);
-        else if (argument == "--")
-            only_files = true;
-        else if (argument == "--json")
-            chosen.json = true;
-        else if (argument == "--sanitize")
-            chosen.sanitize = true;
-        else if (argument == "--summary")
-            chosen.summary = true;
-        else if (argument == "--help" || argument == "-h")
-            chosen.help = true;
-        else
-            return icemetrics::error{"", "there is no option " + std::string{argument}};
-    }
+    common::command_line line{
+        "usage: icemetrics-explain [--json] [--sanitize] [--summary] [FILE]...\n\n"
+        "Explains the Iceberg scan and commit reports in each FILE, or on standard input.",
+        "The exit status is 1 if a record was bad or there was no report, and 2 for bad usage."};
+    line.flag("--json", chosen.json, "write each report again as one line of wire JSON");
+    line.flag("--sanitize", chosen.sanitize,
+              "mask the literals in filters; metadata is left alone");
+    line.flag("--summary", chosen.summary, "totals for each table, in place of each report");
+    auto files = line.parse(arguments);
+    if (!files) return std::nullopt;
+    chosen.files = std::move(*files);
     if (chosen.files.empty()) chosen.files.emplace_back("-");
     return chosen;
 }

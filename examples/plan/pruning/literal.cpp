@@ -1,7 +1,8 @@
 #include "pruning/literal.hpp"
 
-#include "pruning/iso_time.hpp"
 #include "support/text.hpp"
+
+#include <icemetrics/report/filter/detail/iso_time.hpp>
 
 #include <fmt/format.h>
 
@@ -67,14 +68,46 @@ std::optional<integer> parse_decimal(std::string_view text, int scale, rounding 
     return negative ? -number : number;
 }
 
+/// A date, a time or a timestamp, as Java reads them: with `t` and `z` in either case, a year that
+/// may have a sign and a fifth digit, and a point that needs no fraction.
+std::optional<value> parse_temporal(std::string text, const data_type& type) {
+    std::ranges::replace(text, 't', 'T');
+    std::ranges::replace(text, 'z', 'Z');
+    icemetrics::detail::iso_reader in{text};
+    const auto time = [&in] {
+        const std::size_t before = in.rest().size();
+        const std::int64_t nanos = in.time_of_day();
+        if (before - in.rest().size() == std::string_view{"00:00:00"}.size()) in.take('.');
+        return nanos / 1000;
+    };
+    integer result = 0;
+    if (type.id != type_id::time) {
+        const int sign = in.take('-') ? -1 : 1;
+        if (sign > 0) in.take('+');
+        const int year = in.number(in.rest().find('-') == 5 ? 5 : 4);
+        in.require(year <= 32'767);
+        result = in.date_in(sign * year);
+    }
+    if (type.id != type_id::date) {
+        in.require(type.id == type_id::time || in.take('T'));
+        result = result * 86'400'000'000 + time();
+    }
+    if (type.id == type_id::timestamptz && !in.take('Z')) {
+        const bool ahead = in.take('+');
+        in.require(ahead || in.take('-'));
+        result += ahead ? -time() : time();
+    }
+    return in.done() ? std::optional<value>{result} : std::nullopt;
+}
+
 std::optional<value> from_text(std::string_view text, const data_type& type) {
     switch (type.id) {
     case type_id::string: return std::string{text};
     case type_id::decimal: return parse_decimal(text, type.scale, rounding::exact);
-    case type_id::date: return parse_date(text);
-    case type_id::time: return parse_time(text);
-    case type_id::timestamp: return parse_timestamp(text);
-    case type_id::timestamptz: return parse_timestamptz(text);
+    case type_id::date:
+    case type_id::time:
+    case type_id::timestamp:
+    case type_id::timestamptz: return parse_temporal(std::string{text}, type);
     case type_id::uuid: return parse_uuid(std::string{text});
     case type_id::fixed:
         if (std::ssize(text) != std::int64_t{2} * type.length) return std::nullopt;

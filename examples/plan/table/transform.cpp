@@ -1,7 +1,8 @@
 #include "table/transform.hpp"
 
 #include "support/text.hpp"
-#include "table/murmur3.hpp"
+
+#include <icemetrics/report/filter/detail/murmur3.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -118,7 +119,8 @@ value transform::apply(const data_type& source, const value& input) const {
     switch (id) {
     case transform_id::identity: return input;
     case transform_id::bucket:
-        return integer{murmur3(bytes_to_hash(source, input)) & 0x7FFFFFFFU} % width;
+        return integer{icemetrics::detail::murmur3(bytes_to_hash(source, input)) & 0x7FFFFFFFU} %
+               width;
     case transform_id::truncate: return truncated(source, input, width);
     case transform_id::none:
     case transform_id::unknown: return {};

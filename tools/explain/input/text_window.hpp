@@ -1,8 +1,9 @@
 #pragma once
 
-#include "text_file.hpp"
+#include "common/text_file.hpp"
 
 #include <cstddef>
+#include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,10 +40,11 @@ private:
         text_.erase(0, forgotten);
         at_ -= forgotten;
         if (mark_) mark_ = 0;
+        std::fflush(stdout);
         return file_.read_more(text_);
     }
 
-    text_file file_;
+    common::text_file file_;
     std::string text_;
     std::size_t at_ = 0;
     std::optional<std::size_t> mark_;

@@ -9,7 +9,8 @@
 #include <string>
 #include <string_view>
 
-// Dates and times as Iceberg spells them in a filter: ISO 8601 text.
+// Dates and times as Iceberg spells them in a filter: ISO 8601 text. They are our own because
+// core.hpp may need no library, and `std::chrono::parse` is missing from the compilers we support.
 namespace icemetrics::detail {
 
 inline void append_padded(std::string& out, std::int64_t value, std::size_t width) {
@@ -100,13 +101,28 @@ public:
     }
 
     /// `YYYY-MM-DD`, in days since 1970.
-    std::int64_t date() noexcept {
-        const std::chrono::year year{number(4)};
+    std::int64_t date() noexcept { return date_in(number(4)); }
+
+    /// The same from `-MM-DD`, where the year has been read.
+    std::int64_t date_in(int year) noexcept {
         const std::chrono::month month{static_cast<unsigned>(number_after('-'))};
         const std::chrono::day day{static_cast<unsigned>(number_after('-'))};
-        const std::chrono::year_month_day civil{year, month, day};
+        const std::chrono::year_month_day civil{std::chrono::year{year}, month, day};
         require(civil.ok());
         return ok_ ? std::chrono::sys_days{civil}.time_since_epoch().count() : 0;
+    }
+
+    /// `HH:MM`, `HH:MM:SS` or `HH:MM:SS.f`, in nanoseconds since midnight.
+    std::int64_t time_of_day() noexcept {
+        const std::int64_t hour = number(2);
+        const int minute = number_after(':');
+        const bool has_seconds = take(':');
+        const int second = has_seconds ? number(2) : 0;
+        const bool has_fraction = has_seconds && rest_.size() > 1 && rest_[0] == '.' &&
+                                  rest_[1] >= '0' && rest_[1] <= '9' && take('.');
+        require(hour < 24 && minute < 60 && second < 60);
+        return ((hour * 60 + minute) * 60 + second) * 1'000'000'000 +
+               (has_fraction ? fraction() : 0);
     }
 
 private:
@@ -125,12 +141,8 @@ inline std::optional<std::int64_t> parse_iso_date(std::string_view text) noexcep
 inline std::optional<std::int64_t> parse_iso_timestamp(std::string_view text) noexcept {
     iso_reader in{text};
     const std::int64_t days = in.date();
-    const int hour = in.number_after('T');
-    const int minute = in.number_after(':');
-    const bool has_seconds = in.take(':');
-    const int second = has_seconds ? in.number(2) : 0;
-    const std::int64_t nanos = has_seconds && in.take('.') ? in.fraction() : 0;
-    in.require(hour < 24 && minute < 60 && second < 60);
+    in.require(in.take('T'));
+    const std::int64_t nanos = in.time_of_day();
 
     int offset_minutes = 0;
     if (const int sign = in.take('+') ? 1 : in.take('-') ? -1 : 0) {
@@ -142,8 +154,7 @@ inline std::optional<std::int64_t> parse_iso_timestamp(std::string_view text) no
         in.take('Z');
     }
     if (!in.done()) return std::nullopt;
-    const std::int64_t seconds = ((days * 24 + hour) * 60 + minute - offset_minutes) * 60 + second;
-    return seconds * 1'000'000 + nanos / 1'000;
+    return (days * 24 * 60 - offset_minutes) * 60'000'000 + nanos / 1'000;
 }
 
 } // namespace icemetrics::detail

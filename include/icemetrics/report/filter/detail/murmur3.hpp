@@ -8,6 +8,7 @@
 namespace icemetrics::detail {
 
 /// MurmurHash3, the x86 32-bit variant with seed 0, which is the hash that Iceberg specifies.
+/// It is our own because core.hpp may need no library.
 constexpr std::uint32_t murmur3(std::string_view bytes) noexcept {
     const auto scrambled = [bytes](std::size_t from, std::size_t count) {
         std::uint32_t word = 0;

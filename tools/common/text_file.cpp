@@ -1,0 +1,110 @@
+#include "text_file.hpp"
+
+#include "unpacker.hpp"
+
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/encodings.h>
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+namespace common {
+namespace {
+
+// NOLINTBEGIN(readability-identifier-naming): these two are streams as RapidJSON spells them
+struct byte_stream {
+    using Ch = char;
+
+    unpacker source;
+    std::string start{};
+    std::string_view arrived{};
+    bool ended = false;
+
+    const char* Peek4() {
+        for (std::string_view more; start.size() < 4 && !(more = source.next()).empty();)
+            start += more;
+        arrived = start;
+        return start.size() < 4 ? nullptr : start.data();
+    }
+
+    char Take() {
+        if (arrived.empty()) arrived = source.next();
+        ended = arrived.empty();
+        return ended ? '\0' : std::exchange(arrived, arrived.substr(1))[0];
+    }
+};
+
+struct string_stream {
+    using Ch = char;
+
+    std::string* text;
+
+    void Put(char c) const { *text += c; }
+};
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace
+
+class text_file::decoder {
+public:
+    explicit decoder(const std::string& path) : bytes_{unpacker::of_file(path)}, units_{bytes_} {}
+
+    /// `units_` holds one unit that it has read ahead. A live log's line break must not wait there.
+    bool read_more(std::string& out) {
+        if (units_.GetType() == rapidjson::kUTF8) return pass_on(out);
+        if (std::exchange(gave_unit_, false)) units_.Take();
+        if (bytes_.ended) return false;
+        string_stream text{&out};
+        using transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+        // A block may end within a unit, and then the next is read before this loop can stop.
+        for (std::size_t left = 1 << 16; !bytes_.ended && left > 0; --left) {
+            if (bytes_.arrived.empty() && units_.Peek() < 0x80) {
+                give_unit(out);
+                break;
+            }
+            if (!transcoder::Transcode(units_, text)) out += '\xFF';
+        }
+        return true;
+    }
+
+private:
+    void give_unit(std::string& out) {
+        out += static_cast<char>(units_.Peek());
+        gave_unit_ = true;
+    }
+
+    bool pass_on(std::string& out) {
+        if (bytes_.ended) return false;
+        if (!gave_unit_)
+            give_unit(out);
+        else if (bytes_.arrived.empty())
+            bytes_.ended = (bytes_.arrived = bytes_.source.next()).empty();
+        out += std::exchange(bytes_.arrived, {});
+        return true;
+    }
+
+    byte_stream bytes_;
+    rapidjson::AutoUTFInputStream<unsigned, byte_stream> units_;
+    bool gave_unit_ = false;
+};
+
+text_file::text_file(const std::string& path) : decoder_(std::make_unique<decoder>(path)) {}
+
+text_file::~text_file() = default;
+
+bool text_file::read_more(std::string& out) {
+    const std::size_t before = out.size();
+    while (out.size() == before && decoder_->read_more(out)) {
+        if (!after_carriage_return_ && out.find('\r', before) == std::string::npos) continue;
+        std::size_t kept = before;
+        for (const char c : std::string_view{out}.substr(before)) {
+            const bool ends_crlf = std::exchange(after_carriage_return_, c == '\r') && c == '\n';
+            if (!ends_crlf) out[kept++] = c == '\r' ? '\n' : c;
+        }
+        out.resize(kept);
+    }
+    return out.size() > before;
+}
+
+} // namespace common
