@@ -103,6 +103,38 @@ TEST_CASE("masking reaches every literal of such a predicate, and nothing else c
     CHECK(im::to_json(im::mask(read)).find("secret") == std::string::npos);
 }
 
+TEST_CASE("a function's argument may be null, a list, a map or a struct") {
+    const auto call = [](std::string_view function, std::string_view arguments) {
+        return fmt::format(
+            "{{'type':'eq','left':{{'type':'apply','function':{},'arguments':[{}]}},'right':1}}",
+            function, arguments);
+    };
+    const std::vector<std::pair<std::string, std::string_view>> forms{
+        {call("'coalesce'", "@a,null"), "coalesce(a, NULL) = 1"},
+        {call("'bucket'", "null,@a"), "bucket(NULL, a) = 1"},
+        {call("'f'", "[],['x',null,[2.5]]"), "f([], ['x', NULL, [2.5]]) = 1"},
+        {call("'f'", "{'keys':['k'],'values':[7]}"), "f({keys: ['k'], values: [7]}) = 1"},
+        {call("'f'", "{'3':true,'14':{}}"), "f({3: true, 14: {}}) = 1"},
+        {"{'type':'is-null','child':null}", "NULL IS NULL"}};
+    for (const auto& [shorthand, sql] : forms) {
+        CHECK(im::to_sql(spec_filter(shorthand)) == sql);
+        CHECK(im::to_json(spec_filter(shorthand)) == spec_json(shorthand));
+    }
+    CHECK(spec_filter(call("{'catalog':null,'identifier':['f']}",
+                           "{'type':'literal','value':null},{'type':'literal','value':[1]}")) ==
+          spec_filter(call("'f'", "null,[1]")));
+    CHECK(im::to_sql(im::mask(spec_filter(call("'f'", "[31337,{'1':[42]}]")))) ==
+          "f(['(5-digit-int)', {1: ['(2-digit-int)']}]) = '(1-digit-int)'");
+
+    // A key is not masked, so it may not be a user's text; and nothing null or nested is compared.
+    CHECK(spec_refusal(call("'f'", "[{'secret':1}]")) ==
+          "filter.left.arguments[0][0].secret: must be a field's id, or a map's keys or values");
+    for (const std::string right : {"null", "[1]"}) {
+        CHECK(!im::parse_filter(spec_json("{'type':'eq','left':@a,'right':" + right + '}')));
+        CHECK(!im::parse_filter(spec_json("{'type':'eq','left':1,'right':" + right + '}')));
+    }
+}
+
 TEST_CASE("a malformed operand is named") {
     CHECK(spec_refusal("{'type':'eq','left':{'type':'reference'},'right':1}") ==
           "filter.left.name: is missing");

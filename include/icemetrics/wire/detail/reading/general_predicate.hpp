@@ -42,7 +42,10 @@ public:
     }
 
 private:
-    enum class role : std::uint8_t { words, predicate, operand, argument, set };
+    /// An `operand` is compared, and so is neither null nor nested. What is `tested` may be.
+    enum class role : std::uint8_t { words, predicate, operand, tested, argument, set, value };
+
+    static constexpr std::size_t longest_field_id = 10;
 
     /// Something still to be spelled: a node, or fixed words.
     struct step {
@@ -85,7 +88,9 @@ private:
         case role::words: return spell(next.json, next.text);
         case role::predicate: return take_predicate(*next.node);
         case role::set: return take_set(*next.node);
+        case role::value: return take_value(*next.node);
         case role::operand:
+        case role::tested:
         case role::argument: return take_operand(*next.node, next.as);
         }
     }
@@ -94,7 +99,9 @@ private:
         const auto [op, first, second] = read_filter_shape(*in_, node);
         if (!first) return spell(wire_name(op), sql_operator(op));
 
-        const role operands = is_connective(op) ? role::predicate : role::operand;
+        const role operands = is_connective(op) ? role::predicate
+                              : second          ? role::operand
+                                                : role::tested;
         const bool has_right = second && !takes_a_set(op);
         const bool negation = op == filter_op::logical_not;
         spell(R"({"type":")", is_connective(op) ? "(" : "");
@@ -117,18 +124,52 @@ private:
     }
 
     void take_operand(const json_token& node, role as) {
+        if (as != role::operand && (is_literal_operand(node) || is_bare_object(node)))
+            return take_value(literal_value(*in_, node));
         if (is_literal_operand(node)) return spell(read_literal(*in_, node));
         if (const auto subject = read_as_term(*in_, node))
             return spell_with([&](json_writer& out) { write_term_as_expression(out, *subject); },
                               sql_term(*subject));
         if (has_type(node, "apply")) return take_call(node);
-        if (as == role::operand)
+        if (as != role::argument)
             return in_->fail(node, "must be a literal, a reference or an apply");
 
         // A constant in any form is a literal here, as a bare boolean is.
         const filter_shape shape = read_filter_shape(*in_, node);
         if (!shape.first) return spell(shape.op == filter_op::always_true);
         take_predicate(node);
+    }
+
+    /// A struct's members go by field id, and a map has two lists.
+    static bool is_value_key(std::string_view key) noexcept {
+        return key == "keys" || key == "values" ||
+               (!key.empty() && key.find_first_not_of("0123456789") == std::string_view::npos &&
+                key.size() <= longest_field_id);
+    }
+
+    static bool is_bare_object(const json_token& node) noexcept {
+        return node.is(json_kind::object) && node.key != "term" && !node.find("type") &&
+               (node.size == 0 || is_value_key((*node.begin()).key));
+    }
+
+    /// The table specification's single-value JSON. Each scalar in it is a literal by itself.
+    void take_value(const json_token& node) {
+        if (is_scalar(node)) return spell(read_literal(*in_, node));
+        if (node.is(json_kind::null)) return spell("null", "NULL");
+        const bool is_list = node.is(json_kind::array);
+        spell(is_list ? "[" : "{", is_list ? "[" : "{");
+        for (const json_token& part : node) {
+            if (&part != node.begin().at) then(",", ", ");
+            if (!is_list) {
+                if (!is_value_key(part.key))
+                    return in_->fail(part, "must be a field's id, or a map's keys or values");
+                then("\"", "");
+                then(part.key, part.key);
+                then("\":", ": ");
+            }
+            then(role::value, part);
+        }
+        then(is_list ? "]" : "}", is_list ? "]" : "}");
     }
 
     void take_call(const json_token& node) {

@@ -31,8 +31,16 @@ inline bool is_literal_operand(const json_token& operand) noexcept {
 }
 
 /// Bare, or in a `literal` object. Its `data-type` is dropped, as Java drops it.
+inline const json_token& literal_value(field_reader& in, const json_token& node) {
+    return has_type(node, "literal") ? in.required(node, "value") : node;
+}
+
+inline bool is_scalar(const json_token& value) noexcept {
+    return !value.is(json_kind::null) && !value.is_container();
+}
+
 inline literal read_literal(field_reader& in, const json_token& node) {
-    const json_token& value = has_type(node, "literal") ? in.required(node, "value") : node;
+    const json_token& value = literal_value(in, node);
     switch (value.kind) {
     case json_kind::boolean: return value.integer != 0;
     case json_kind::integer: return value.integer;
@@ -94,7 +102,8 @@ inline function_name read_function_name(field_reader& in, const json_token& call
     if (identifier->is(json_kind::string)) return {std::nullopt, {identifier->text()}};
     function_name name;
     if (identifier->is(json_kind::object)) {
-        if (const json_token* catalog = identifier->find("catalog"))
+        if (const json_token* catalog = identifier->find("catalog");
+            catalog && !catalog->is(json_kind::null))
             name.catalog = in.string(*catalog);
         identifier = &in.required(*identifier, "identifier");
     }
@@ -117,7 +126,7 @@ inline std::optional<term> read_transform_call(field_reader& in, const json_toke
         if (arguments.size() == 1 && spells(identifier[0], transform))
             return term::transformed(transform, column);
 
-    if (arguments.size() != 2 || !is_literal(*arguments[0])) return std::nullopt;
+    if (arguments.size() != 2 || !is_scalar(literal_value(in, *arguments[0]))) return std::nullopt;
     const literal size = read_literal(in, *arguments[0]);
     if (size.kind() != literal_kind::integer || size.as_integer() < 1 ||
         size.as_integer() > INT32_MAX)
