@@ -151,6 +151,21 @@ TEST_CASE("a partial commit is marked, and leaves the other partitions' records"
     CHECK(linked_offsets(spans.last()) == offsets{0});
 }
 
+TEST_CASE("a partition that stays uncommitted takes no links from the others") {
+    const sdk::spans spans;
+    const im::otel_tracer tracer = spans.tracer();
+    for (int round = 0; round < 6; ++round) {
+        for (int i = 0; i < 100; ++i) sdk::ingest(tracer, {"t", "in", i % 2, round * 100 + i});
+        tracer.commit({}, [](const im::sink_stream& from) { return from.partition == 1; }).finish();
+        CHECK(spans.last().GetLinks().size() == 50);
+        CHECK(attribute(spans.last(), "iceberg.dropped-links") == "0");
+    }
+    tracer.commit({}).finish();
+    CHECK(spans.last().GetLinks().size() == 128);
+    CHECK(*linked_offsets(spans.last()).rbegin() == 254);
+    CHECK(attribute(spans.last(), "iceberg.dropped-links") == "172");
+}
+
 TEST_CASE("a predicate that throws loses no record") {
     const harness::heard_errors heard;
     const sdk::spans spans;

@@ -77,11 +77,14 @@ TEST_CASE("an invalid traceparent starts a new trace, even inside another span")
     for (const std::string& text : invalid) CHECK_FALSE_MESSAGE(continues_from(text), text);
 }
 
-TEST_CASE("the last header of a name wins, and names match exactly") {
+TEST_CASE("the last header of a name wins, and names match in any case") {
     const std::string good = sdk::traceparent();
     CHECK(continues(sdk::headers{{"traceparent", "bad"}, {"traceparent", good}, {"other", "x"}}));
     CHECK_FALSE(continues(sdk::headers{{"traceparent", good}, {"traceparent", "bad"}}));
-    CHECK_FALSE(continues(sdk::headers{{"Traceparent", good}}));
+    for (const char* name : {"Traceparent", "TRACEPARENT"})
+        CHECK(continues(sdk::headers{{name, good}}));
+    for (const char* name : {"Traceparents", "Traceparen", "\x14raceparent"})
+        CHECK_FALSE(continues(sdk::headers{{name, good}}));
 }
 
 TEST_CASE("headers are any range of keys and bytes") {
@@ -106,7 +109,7 @@ TEST_CASE("tracestate travels on, and a bad one does not spoil the parent") {
     const im::otel_tracer tracer = spans.tracer();
     const auto carried = [&](const std::string& state) {
         static_cast<void>(tracer.ingest(
-            {}, sdk::headers{{"tracestate", state}, {"traceparent", sdk::traceparent()}}));
+            {}, sdk::headers{{"TraceState", state}, {"traceparent", sdk::traceparent()}}));
         CHECK(continues_the_trace(spans.last()));
         return spans.last().GetSpanContext().trace_state()->ToHeader();
     };

@@ -23,6 +23,7 @@ namespace icemetrics::detail {
 struct ingest_link {
     otel::trace::SpanContext span;
     std::int64_t offset;
+    std::uint64_t number; ///< How many sampled records came before it.
 };
 
 struct offset_range {
@@ -62,8 +63,9 @@ struct stream_order {
 
 using pending_streams = std::map<stream_key, pending_records, stream_order>;
 
-/// What has been ingested since the last commit: one entry a stream and at most `max_links` links,
-/// however many records there are. Thread-safe.
+/// What has been ingested since the last commit: one entry a stream, however many records there
+/// are. Each has room for `max_links` links, since a commit may take it alone; so a stream that
+/// stays behind costs the others none. Thread-safe.
 class ingest_ledger {
 public:
     explicit ingest_ledger(std::size_t max_links) noexcept : max_links_(max_links) {}
@@ -77,19 +79,21 @@ public:
         pending_records& records = entry->second;
         records.offsets.include({offset, offset});
         ++records.count;
-        if (sampled) link(records, {*sampled, offset});
+        if (sampled) link(records, {*sampled, offset, sampled_++});
     }
 
-    /// Moves the streams that a commit covers to `taken`. `covers` runs under the lock.
+    /// Moves the streams that a commit covers to `taken`, with the oldest `max_links` of all their
+    /// links. `covers` runs under the lock.
     void take(pending_streams& taken, std::predicate<const sink_stream&> auto& covers) {
-        const std::lock_guard lock{mutex_};
+        std::unique_lock lock{mutex_};
         recent_ = {};
         for (auto next = pending_.begin(); next != pending_.end();) {
             const auto entry = next++;
-            if (!covers(static_cast<sink_stream>(entry->first))) continue;
-            links_ -= entry->second.links.size();
-            taken.insert(pending_.extract(entry));
+            if (covers(static_cast<sink_stream>(entry->first)))
+                taken.insert(pending_.extract(entry));
         }
+        lock.unlock();
+        keep_oldest_links(taken);
     }
 
     /// Takes back what a commit failed to make durable. Its links, being older, are the ones kept.
@@ -97,7 +101,6 @@ public:
         const std::lock_guard lock{mutex_};
         recent_ = {};
         const pending_streams newer = std::exchange(pending_, {});
-        links_ = 0;
         merge(older);
         merge(newer);
     }
@@ -110,13 +113,26 @@ private:
                     .first;
     }
 
-    void link(pending_records& from, const ingest_link& to) {
-        if (links_ < max_links_) {
+    void link(pending_records& from, const ingest_link& to) const {
+        if (from.links.size() < max_links_)
             from.links.push_back(to);
-            ++links_;
-        } else {
+        else
             ++from.dropped_links;
-        }
+    }
+
+    void keep_oldest_links(pending_streams& streams) const {
+        std::vector<std::uint64_t> numbers;
+        for (const auto& entry : streams)
+            for (const ingest_link& each : entry.second.links) numbers.push_back(each.number);
+        if (numbers.size() <= max_links_) return;
+        const auto first_dropped = numbers.begin() + static_cast<std::ptrdiff_t>(max_links_);
+        std::nth_element(numbers.begin(), first_dropped, numbers.end());
+        const auto is_dropped = [&](const ingest_link& one) {
+            return one.number >= *first_dropped;
+        };
+        for (auto& [stream, records] : streams)
+            records.dropped_links +=
+                static_cast<std::int64_t>(std::erase_if(records.links, is_dropped));
     }
 
     void merge(const pending_streams& streams) {
@@ -133,7 +149,7 @@ private:
     std::mutex mutex_;
     pending_streams pending_;
     std::array<pending_streams::value_type*, 64> recent_{}; // by partition, to spare the search
-    std::size_t links_ = 0;
+    std::uint64_t sampled_ = 0;
     std::size_t max_links_;
 };
 

@@ -6,6 +6,7 @@
 #include <opentelemetry/trace/span_context.h>
 #include <opentelemetry/trace/trace_state.h>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -42,9 +43,9 @@ public:
     explicit trace_headers(Headers& headers) {
         for (const auto& [key, value] : headers) {
             const std::string_view name = header_text(key);
-            if (name == "traceparent")
+            if (is_named(name, "traceparent"))
                 take_parent(header_text(value));
-            else if (name == "tracestate")
+            else if (is_named(name, "tracestate"))
                 take_state(header_text(value));
         }
     }
@@ -68,6 +69,13 @@ public:
 private:
     // 00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01
     static constexpr std::size_t trace_id_at = 3, span_id_at = 36, flags_at = 53, length = 55;
+
+    /// In any case. `lower` holds only letters, each of which is one bit from its capital.
+    static bool is_named(std::string_view name, std::string_view lower) noexcept {
+        return name == lower ||
+               std::equal(name.begin(), name.end(), lower.begin(), lower.end(),
+                          [](char given, char letter) { return (given | 0x20) == letter; });
+    }
 
     /// Without a branch, so that the compiler checks sixteen digits at once.
     template <std::size_t Digits>
