@@ -61,6 +61,20 @@ TEST_CASE("a long name and a pattern that makes others backtrack are no trouble"
     CHECK_FALSE(admits("(a*)*(a|aa)+b", std::string(20'000, 'a')));
 }
 
+TEST_CASE("a class matches alike however often and in whatever order it lists a character") {
+    CHECK(admits("[x-za-cb-e\\dc]+", "abcdex0z9"));
+    for (const char* outside : {"f", "w", "`", ":"})
+        CHECK_FALSE(admits("[x-za-cb-e\\dc]", outside));
+    CHECK(admits("a  b , c", "a  b"));
+}
+
+TEST_CASE("a pattern that makes work but no states is refused") {
+    std::string pattern;
+    for (int i = 0; i < 800; ++i) pattern += "((a{255}){60}){0}";
+    CHECK(im::table_filter::from_patterns(pattern).error().cause.starts_with(
+        "the pattern is too large"));
+}
+
 TEST_CASE("a bad pattern fails at set-up") {
     for (const std::string& pattern :
          strings{"*.tmp", "(a", "a)", "[a", "[]", "[a-", "[z-a]", "a\\", "a{", "a{3,2}", "a{999}",

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <icemetrics/reporters/detail/pattern_program.hpp>
-#include <icemetrics/support/detail/properties.hpp>
 #include <icemetrics/support/detail/utf8.hpp>
 #include <icemetrics/support/result.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,31 +15,37 @@
 
 namespace icemetrics::detail {
 
-/// Compiles the regular part of Java's expressions, and refuses the rest by name. `std::regex`
-/// cannot serve: it refuses by throwing, and recurses on each character of a name.
+/// Compiles the regular part of Java's expressions, and refuses the rest by name.
+///
+/// It is our own because `delivery.hpp` may need no library such as RE2, and `std::regex` cannot
+/// take a pattern from a server: it refuses by throwing, recurses on each character of a name, and
+/// may backtrack for ever.
 class pattern_compiler {
 public:
     static result<pattern_program> compile(std::string_view pattern) {
         if (pattern.size() > max_steps) return error{{}, too_large};
         pattern_compiler in{pattern};
-        pattern_program program = in.alternatives(0);
+        pattern_steps steps = in.alternatives(0);
         if (in.take(')')) in.refuse("this ) closes no group");
         if (in.failure_) return *in.failure_;
-        return program;
+        return pattern_program{std::move(steps), std::move(in.sets_)};
     }
 
 private:
     static constexpr std::size_t max_steps = 16'384;
+    /// Each enclosing group copies steps again, and `{0}` throws them away: so the work is bounded
+    /// apart from the result.
+    static constexpr std::size_t max_copies = 128 * max_steps;
     static constexpr std::size_t max_count = 255;
     static constexpr int max_depth = 32;
     static constexpr const char* too_large = "the pattern is too large";
 
     explicit pattern_compiler(std::string_view pattern) : size_(pattern.size()), rest_(pattern) {}
 
-    pattern_program alternatives(int depth) {
-        pattern_program program;
+    pattern_steps alternatives(int depth) {
+        pattern_steps program;
         std::vector<std::size_t> exits;
-        pattern_program branch = sequence(depth);
+        pattern_steps branch = sequence(depth);
         for (; take('|') || take_comma(); branch = sequence(depth)) {
             program.push_back({pattern_step::fork, std::ssize(branch) + 2});
             append(program, branch);
@@ -51,36 +58,49 @@ private:
         return program;
     }
 
-    pattern_program sequence(int depth) {
-        pattern_program program;
+    pattern_steps sequence(int depth) {
+        pattern_steps program;
         while (!rest_.empty() && !next_is("|)") && (depth > 0 || !at_comma()))
             append(program, repeated(atom(depth)));
         return program;
     }
 
     /// Outside any group a comma, with the blanks around it, separates patterns.
-    [[nodiscard]] bool at_comma() const noexcept { return without_blanks(rest_).starts_with(','); }
+    bool at_comma() noexcept {
+        if (rest_.size() < after_blanks_) after_blanks_ = skip_blanks(rest_).size(); // once a run
+        return rest_.substr(rest_.size() - after_blanks_).starts_with(',');
+    }
+
+    static std::string_view skip_blanks(std::string_view text) noexcept {
+        return text.substr((std::min)(text.find_first_not_of(" \t\r\n"), text.size()));
+    }
 
     bool take_comma() noexcept {
         if (!at_comma()) return false;
-        rest_ = without_blanks(without_blanks(rest_).substr(1));
+        rest_ = skip_blanks(skip_blanks(rest_).substr(1));
         return true;
     }
 
-    pattern_program atom(int depth) {
+    pattern_steps atom(int depth) {
         if (take('(')) return group(depth + 1);
         if (take('^')) return {{pattern_step::at_start}};
         if (take('$')) return {{pattern_step::at_end}};
-        if (take('.')) return {{.characters = {.negated = true}}};
-        if (take('[')) return {{.characters = bracket()}};
+        if (take('.')) return one_of({.negated = true});
+        if (take('[')) return one_of(bracket());
         if (next_is("*+?{")) refuse("nothing to repeat (any text is .*)");
-        return {{.characters = character()}};
+        return one_of(character());
     }
 
-    pattern_program group(int depth) {
+    pattern_steps one_of(character_set characters) {
+        characters.normalise();
+        sets_.push_back(std::move(characters));
+        return {{.set = sets_.size() - 1}};
+    }
+
+    pattern_steps group(int depth) {
         if (depth > max_depth) refuse("groups are nested too deeply");
         if (take('?') && !take(':')) refuse("flags and look-around are not supported");
-        pattern_program program = alternatives(depth);
+        pattern_steps program = alternatives(depth);
         if (!take(')')) refuse("a ( is not closed");
         return program;
     }
@@ -110,7 +130,7 @@ private:
         const utf8_character next = rest_.empty() ? utf8_character{} : first_character(rest_);
         rest_.remove_prefix(next.length);
         const char32_t point = next.code_point;
-        const character_set word{{{'a', 'z'}, {'A', 'Z'}, {'0', '9'}, {'_', '_'}}};
+        const character_set word{{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}};
         if (!escaped || point == '_' || !word.contains(point)) return {{{point, point}}};
         if (point == 'w' || point == 'W') return {word.ranges, point == 'W'};
         if (point == 'd' || point == 'D') return {{{'0', '9'}}, point == 'D'};
@@ -118,7 +138,7 @@ private:
         return {{{' ', ' '}, {'\t', '\r'}}, point == 'S'};
     }
 
-    pattern_program repeated(pattern_program once) {
+    pattern_steps repeated(pattern_steps once) {
         std::size_t least = 0;
         std::optional<std::size_t> most;
         if (take('+')) {
@@ -134,7 +154,7 @@ private:
         }
         take('?'); // reluctance makes no difference to whether the whole name matches
 
-        pattern_program program;
+        pattern_steps program;
         for (std::size_t i = 0; i < most.value_or(least + 1) && !failure_; ++i) {
             if (i >= least) program.push_back({pattern_step::fork, std::ssize(once) + 1 + !most});
             append(program, once);
@@ -157,8 +177,10 @@ private:
         return set.ranges.size() == 1 && set.ranges[0].first == set.ranges[0].second;
     }
 
-    void append(pattern_program& program, const pattern_program& more) {
-        if (program.size() + more.size() > max_steps) return refuse(too_large);
+    void append(pattern_steps& program, const pattern_steps& more) {
+        copies_ += more.size();
+        if (program.size() + more.size() > max_steps || copies_ > max_copies)
+            return refuse(too_large);
         program.insert(program.end(), more.begin(), more.end());
     }
 
@@ -181,6 +203,9 @@ private:
 
     std::size_t size_;
     std::string_view rest_;
+    std::size_t after_blanks_ = SIZE_MAX; // what is left beyond the blanks that `rest_` starts with
+    std::vector<character_set> sets_;
+    std::size_t copies_ = 0;
     std::optional<error> failure_;
 };
 
