@@ -1,6 +1,6 @@
 #pragma once
 
-/// Metrics and traces through the opentelemetry-cpp API, ABI 1 or 2; the host owns the SDK.
+/// Metrics and traces through the opentelemetry-cpp API 1.13, ABI 1 or 2; the host owns the SDK.
 /// Start at `otel_reporter` and `otel_tracer`.
 
 #include <icemetrics/core.hpp>

@@ -28,6 +28,9 @@ struct series_options {
     series_attributes attributes{};
     /// How many tables the reporter keeps state for. The first ones to be reported stay.
     std::size_t max_tables = 1000;
+    /// For `otel_reporter`: the SDK's limit on the attribute sets of one instrument. Raise it only
+    /// as far as a view has raised the SDK's.
+    std::size_t cardinality_limit = 2000;
 };
 
 namespace detail {
@@ -51,7 +54,7 @@ inline series_attributes listed_attributes(std::string_view key, std::string_vie
     return chosen;
 }
 
-/// Reads `attributes`, `all-series` and `max-tables`, each behind `prefix`.
+/// Reads `attributes`, `all-series`, `max-tables` and `cardinality-limit`, each behind `prefix`.
 inline result<series_options> read_series_options(const string_map& properties,
                                                   const std::string& prefix) {
     property_reader in{properties};
@@ -59,6 +62,8 @@ inline result<series_options> read_series_options(const string_map& properties,
     options.all_series = in.flag(prefix + "all-series").value_or(options.all_series);
     if (const auto most = in.number(prefix + "max-tables", 0, INT32_MAX))
         options.max_tables = static_cast<std::size_t>(*most);
+    if (const auto most = in.number(prefix + "cardinality-limit", 1, INT32_MAX))
+        options.cardinality_limit = static_cast<std::size_t>(*most);
     if (in.failure()) return *in.failure();
     const std::string key = prefix + "attributes";
     if (const auto list = properties.get(key)) options.attributes = listed_attributes(key, *list);

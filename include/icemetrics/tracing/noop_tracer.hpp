@@ -50,7 +50,7 @@ public:
 
     [[nodiscard]] static constexpr bool enabled() noexcept { return false; }
 
-    template <iterable Headers = detail::listed_headers>
+    template <iterable Headers = header_list>
     [[nodiscard]] static constexpr ingest_span ingest(const sink_record&, Headers&& = {}) noexcept {
         return {};
     }

@@ -24,7 +24,7 @@ namespace icemetrics {
 /// Thread-safe. Copies share the records that wait for a commit, so use one for each sink.
 class otel_tracer {
     using provider_type = opentelemetry::trace::TracerProvider;
-    using provider_ptr = detail::otel_ptr<provider_type>;
+    using provider_ptr = opentelemetry::nostd::shared_ptr<provider_type>;
 
 public:
     using ingest_span = detail::ingest_span;
@@ -37,7 +37,7 @@ public:
     explicit otel_tracer(const tracing_options& options) : otel_tracer(provider_ptr{}, options) {}
 
     /// On this provider, which it keeps alive. Null means the global one.
-    template <detail::owner_of<provider_type> Pointer>
+    template <provider_pointer<provider_type> Pointer>
     otel_tracer(Pointer provider, const tracing_options& options) {
         if (options.enabled)
             state_ = std::make_shared<detail::tracer_state>(
@@ -45,7 +45,7 @@ public:
     }
 
     /// With the options in `iceberg.tracing.*`.
-    template <detail::owner_of<provider_type> Pointer = provider_ptr>
+    template <provider_pointer<provider_type> Pointer = provider_ptr>
     static result<otel_tracer> from_properties(const string_map& properties,
                                                Pointer provider = {}) {
         detail::property_reader in{properties};
@@ -66,7 +66,7 @@ public:
 
     /// Starts `iceberg-sink-ingest`, which continues the trace in `headers` or starts one. Each
     /// header is a pair, or a struct of two members: a key and a value, as text or bytes.
-    template <iterable Headers = detail::listed_headers>
+    template <iterable Headers = header_list>
     [[nodiscard]] ingest_span ingest(const sink_record& record,
                                      Headers&& headers = {}) const noexcept {
         return {state_.get(), record, headers};

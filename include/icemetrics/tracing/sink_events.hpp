@@ -48,9 +48,7 @@ struct sink_stream {
     friend bool operator==(const sink_stream&, const sink_stream&) = default;
 };
 
-namespace detail {
-/// Headers in braces, or none.
-using listed_headers = std::initializer_list<std::pair<std::string_view, std::string_view>>;
-} // namespace detail
+/// A record's headers in braces, or none.
+using header_list = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
 } // namespace icemetrics

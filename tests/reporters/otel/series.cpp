@@ -193,7 +193,8 @@ TEST_CASE("the attributes property follows Java's rules") {
 }
 
 TEST_CASE("a wrong value of a property is an error that names it") {
-    for (const char* key : {"iceberg.otel.metrics.all-series", "iceberg.otel.metrics.max-tables"})
+    for (const char* key : {"iceberg.otel.metrics.all-series", "iceberg.otel.metrics.max-tables",
+                            "iceberg.otel.metrics.cardinality-limit"})
         CHECK(im::otel_reporter::from_properties({{key, "-1"}}).error().where == key);
 }
 

@@ -4,6 +4,7 @@
 #include <icemetrics/reporters/otel/detail/instruments.hpp>
 #include <icemetrics/reporters/otel/detail/observed_totals.hpp>
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
+#include <icemetrics/reporters/otel/provider_pointer.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/reporters/series_options.hpp>
 
@@ -17,14 +18,12 @@
 #include <utility>
 
 namespace icemetrics {
-namespace detail {
-using meter_provider = otel::metrics::MeterProvider;
-} // namespace detail
 
 /// Turns reports into OpenTelemetry series. Thread-safe; copies share their state.
 /// The gauges of `all_series` are observed only while a copy lives.
 class otel_reporter {
-    using provider_ptr = detail::otel_ptr<detail::meter_provider>;
+    using provider_type = opentelemetry::metrics::MeterProvider;
+    using provider_ptr = opentelemetry::nostd::shared_ptr<provider_type>;
 
 public:
     /// On whichever provider is the global one at each report, so the SDK may be installed later.
@@ -34,14 +33,13 @@ public:
         : state_(std::make_shared<state>(provider_ptr{}, options)) {}
 
     /// On this provider, which it keeps alive. Null means the global one.
-    template <detail::owner_of<detail::meter_provider> Pointer>
+    template <provider_pointer<provider_type> Pointer>
     explicit otel_reporter(Pointer provider, const series_options& options = {})
-        : state_(std::make_shared<state>(
-              detail::shared<detail::meter_provider>(std::move(provider)), options)) {}
+        : state_(std::make_shared<state>(detail::shared<provider_type>(std::move(provider)),
+                                         options)) {}
 
     /// With the options in `iceberg.otel.metrics.*`.
-    template <
-        detail::owner_of<detail::meter_provider> Pointer = detail::otel_ptr<detail::meter_provider>>
+    template <provider_pointer<provider_type> Pointer = provider_ptr>
     static result<otel_reporter> from_properties(const string_map& properties,
                                                  Pointer provider = {}) {
         const auto options = detail::read_series_options(properties, "iceberg.otel.metrics.");
@@ -64,7 +62,7 @@ public:
         const provider_ptr provider =
             state_->given ? state_->given : opentelemetry::metrics::Provider::GetMeterProvider();
         if (!provider) return;
-        if (const auto series = state_->instruments_on(*provider)) series->take(report);
+        if (const auto use = state_->use_of(*provider)) use->series->take(report, state_->options);
     }
 
     template <class Report>
@@ -77,15 +75,14 @@ private:
         state(provider_ptr provider, const series_options& chosen)
             : given(std::move(provider)), options(chosen) {}
 
-        /// An instrument stays with the provider that made it, so a new meter gets new ones. The
-        /// meter tells, because it is held: a new provider may have an old one's address.
-        std::shared_ptr<const detail::instruments>
-        instruments_on(detail::meter_provider& provider) {
+        /// An instrument stays with the provider that made it, so a new meter gets new ones.
+        std::shared_ptr<const detail::meter_use> use_of(provider_type& provider) {
             auto meter = provider.GetMeter(detail::scope_name, detail::otel_text(version));
             if (!meter) return nullptr;
             const std::lock_guard lock{mutex};
-            if (!latest || !latest->are_on(*meter))
-                latest = std::make_shared<detail::instruments>(std::move(meter), options, totals);
+            if (!latest || !latest->series->are_on(*meter))
+                latest = std::make_shared<detail::meter_use>(
+                    std::move(meter), options.all_series ? &totals : nullptr);
             return latest;
         }
 
@@ -94,7 +91,7 @@ private:
         const std::string version = detail::scope_version();
         detail::observed_totals totals{options};
         std::mutex mutex;
-        std::shared_ptr<const detail::instruments> latest; // last, since it observes `totals`
+        std::shared_ptr<const detail::meter_use> latest; // last, since it observes `totals`
     };
 
     std::shared_ptr<state> state_;

@@ -8,10 +8,10 @@
 namespace icemetrics {
 
 /// Adds `otel`, on the given provider or else the global one. An error if it is there.
-template <
-    detail::owner_of<detail::meter_provider> Pointer = detail::otel_ptr<detail::meter_provider>>
+template <provider_pointer<opentelemetry::metrics::MeterProvider> Pointer =
+              opentelemetry::nostd::shared_ptr<opentelemetry::metrics::MeterProvider>>
 result<void> register_otel_reporter(reporter_registry& registry, Pointer provider = {}) {
-    const auto shared = detail::shared<detail::meter_provider>(std::move(provider));
+    const auto shared = detail::shared<opentelemetry::metrics::MeterProvider>(std::move(provider));
     return registry.add("otel", [shared](const string_map& properties) {
         return otel_reporter::from_properties(properties, shared);
     });

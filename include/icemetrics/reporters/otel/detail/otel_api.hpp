@@ -1,11 +1,13 @@
 #pragma once
 
+#include <icemetrics/reporters/otel/provider_pointer.hpp>
 #include <icemetrics/support/version.hpp>
 
 #include <opentelemetry/common/attribute_value.h>
 #include <opentelemetry/common/key_value_iterable.h>
 #include <opentelemetry/nostd/shared_ptr.h>
 #include <opentelemetry/nostd/string_view.h>
+#include <opentelemetry/version.h>
 
 #include <array>
 #include <concepts>
@@ -13,8 +15,11 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
+
+#if OPENTELEMETRY_VERSION_MAJOR * 1000 + OPENTELEMETRY_VERSION_MINOR < 1013
+#error "icemetrics/otel.hpp needs the API of opentelemetry-cpp 1.13 or later"
+#endif
 
 // Between the standard library's types and those of the OpenTelemetry API.
 namespace icemetrics::detail {
@@ -24,13 +29,7 @@ namespace otel = ::opentelemetry;
 template <class T>
 using otel_ptr = otel::nostd::shared_ptr<T>;
 
-/// Any smart pointer to a provider: the API's or the standard one, to the interface or the SDK's.
-template <class Pointer, class Provider>
-concept owner_of = std::is_class_v<Pointer> && requires(Pointer held) {
-    { held.get() } -> std::convertible_to<Provider*>;
-};
-
-template <class Provider, owner_of<Provider> Pointer>
+template <class Provider, provider_pointer<Provider> Pointer>
 otel_ptr<Provider> shared(Pointer provider) {
     // A unique_ptr to the SDK's class, as its factories give, would otherwise be ambiguous.
     if constexpr (std::convertible_to<Pointer, std::shared_ptr<Provider>>)
