@@ -12,7 +12,7 @@ meson.override_dependency('icemetrics', icemetrics_dep)
 optional = {'required': false, 'disabler': true, 'include_type': 'system'}
 fmt_dep = dependency('fmt', version: '>=9', kwargs: optional)
 boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], kwargs: optional)
-curl_dep = dependency('libcurl', kwargs: optional)
+curl_dep = dependency('libcurl', version: '>=7.66', kwargs: optional)
 prometheus_dep = dependency('prometheus-cpp-core', kwargs: optional)
 
 # The library needs only OpenTelemetry's API. The SDK is for the tests, examples and benchmarks.

@@ -2094,61 +2094,6 @@ private:
 
 } // namespace icemetrics
 
-// ---- reporters/reporter.hpp ---------------------------------------------------------------------
-
-namespace icemetrics {
-
-/// Wants no report, so that nothing is counted for it.
-struct noop_reporter {
-    template <class Report>
-    constexpr void report(const Report&) const noexcept {}
-
-    template <class Report>
-    [[nodiscard]] static constexpr bool wants() noexcept {
-        return false;
-    }
-};
-static_assert(reporter<noop_reporter>);
-
-} // namespace icemetrics
-
-// ---- support/deadline.hpp -----------------------------------------------------------------------
-
-#include <chrono>
-
-namespace icemetrics {
-
-/// When to give up waiting: a point on the steady clock, or a duration from now.
-/// Anything beyond a year from now counts as a year, so that no wait overflows.
-class deadline {
-public:
-    using clock = std::chrono::steady_clock;
-
-    template <class Rep, class Period>
-    deadline(std::chrono::duration<Rep, Period> from_now) noexcept
-        : when_(clock::now() + bounded(from_now)) {}
-
-    deadline(clock::time_point when) noexcept : when_(clock::now() + longest) {
-        if (when < when_) when_ = when;
-    }
-
-    [[nodiscard]] clock::time_point when() const noexcept { return when_; }
-    operator clock::time_point() const noexcept { return when_; }
-
-private:
-    static constexpr std::chrono::hours longest{365 * 24};
-
-    static clock::duration bounded(std::chrono::duration<double> wait) noexcept {
-        if (wait > longest) return longest;
-        return wait.count() > 0 ? std::chrono::duration_cast<clock::duration>(wait)
-                                : clock::duration::zero();
-    }
-
-    clock::time_point when_;
-};
-
-} // namespace icemetrics
-
 // ---- support/error_handler.hpp ------------------------------------------------------------------
 
 #include <atomic>
@@ -2282,6 +2227,159 @@ void set_error_handler(Null) {
 
 } // namespace icemetrics
 
+// ---- reporters/detail/close_gate.hpp ------------------------------------------------------------
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <thread>
+
+namespace icemetrics::detail {
+
+/// Counts the calls that are inside a reporter, and decides which thread closes it. It has no
+/// lock, which a forked child could find held.
+class close_gate {
+public:
+    /// One call on this thread's stack. A reporter may close its own context from within it.
+    class call {
+    public:
+        explicit call(const close_gate& through) noexcept : gate_(&through), outer_(innermost()) {
+            innermost() = this;
+        }
+
+        call(const call&) = delete;
+        call& operator=(const call&) = delete;
+        ~call() { innermost() = outer_; }
+
+        /// Whether this thread called `close` meanwhile, which has been put off until now.
+        [[nodiscard]] bool owes_close() const noexcept { return owes_close_; }
+
+    private:
+        friend close_gate;
+
+        static call*& innermost() noexcept {
+            static constinit thread_local call* latest = nullptr;
+            return latest;
+        }
+
+        const close_gate* gate_;
+        call* outer_;
+        bool owes_close_ = false;
+    };
+
+    [[nodiscard]] bool is_shut() const noexcept { return has(shut); }
+    [[nodiscard]] bool was_used() const noexcept { return has(used); }
+
+    void mark_used() noexcept {
+        if (!was_used()) state_.fetch_or(used, std::memory_order_relaxed);
+    }
+
+    /// False once it is shut.
+    bool enter() noexcept {
+        std::size_t state = state_.load(std::memory_order_relaxed);
+        while (!(state & shut))
+            if (state_.compare_exchange_weak(state, state + one_call)) return true;
+        return false;
+    }
+
+    /// True if the closing has been left to this call.
+    bool leave() noexcept {
+        const std::size_t state = state_.fetch_sub(one_call);
+        return (state & left_to_last_call) && state / one_call == 1;
+    }
+
+    /// True if the caller is to close now: it is the first, and is not itself within a call.
+    bool shut_out() noexcept {
+        if (state_.fetch_or(shut) & shut) return false;
+        call* outermost = nullptr;
+        for (call* each = call::innermost(); each; each = each->outer_)
+            if (each->gate_ == this) outermost = each;
+        if (outermost) outermost->owes_close_ = true;
+        return outermost == nullptr;
+    }
+
+    /// The wait has an end, since a forked child counts the calls of threads that it has not got.
+    void wait_for_calls(std::chrono::milliseconds patience) const noexcept {
+        const auto end = std::chrono::steady_clock::now() + patience;
+        while (state_.load() >= one_call && std::chrono::steady_clock::now() < end)
+            std::this_thread::sleep_for(std::chrono::microseconds{100});
+    }
+
+    /// False if no call is left, so that the closing is the caller's after all.
+    bool leave_to_last_call() noexcept { return state_.fetch_or(left_to_last_call) >= one_call; }
+
+    [[gnu::cold]] void tell_of_late_report() noexcept {
+        if (!has(told) && !(state_.fetch_or(told, std::memory_order_relaxed) & told))
+            raise_error("reporter", "a report came after close, and is lost, as later ones are");
+    }
+
+private:
+    static constexpr std::size_t shut = 1, used = 2, told = 4, left_to_last_call = 8, one_call = 16;
+
+    [[nodiscard]] bool has(std::size_t flag) const noexcept {
+        return (state_.load(std::memory_order_relaxed) & flag) != 0;
+    }
+
+    std::atomic<std::size_t> state_{0};
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/reporter.hpp ---------------------------------------------------------------------
+
+namespace icemetrics {
+
+/// Wants no report, so that nothing is counted for it.
+struct noop_reporter {
+    template <class Report>
+    constexpr void report(const Report&) const noexcept {}
+
+    template <class Report>
+    [[nodiscard]] static constexpr bool wants() noexcept {
+        return false;
+    }
+};
+static_assert(reporter<noop_reporter>);
+
+} // namespace icemetrics
+
+// ---- support/deadline.hpp -----------------------------------------------------------------------
+
+#include <chrono>
+
+namespace icemetrics {
+
+/// When to give up waiting: a point on the steady clock, or a duration from now.
+/// Anything beyond a year from now counts as a year, so that no wait overflows.
+class deadline {
+public:
+    using clock = std::chrono::steady_clock;
+
+    template <class Rep, class Period>
+    deadline(std::chrono::duration<Rep, Period> from_now) noexcept
+        : when_(clock::now() + bounded(from_now)) {}
+
+    deadline(clock::time_point when) noexcept : when_(clock::now() + longest) {
+        if (when < when_) when_ = when;
+    }
+
+    [[nodiscard]] clock::time_point when() const noexcept { return when_; }
+    operator clock::time_point() const noexcept { return when_; }
+
+private:
+    static constexpr std::chrono::hours longest{365 * 24};
+
+    static clock::duration bounded(std::chrono::duration<double> wait) noexcept {
+        if (wait > longest) return longest;
+        return wait.count() > 0 ? std::chrono::duration_cast<clock::duration>(wait)
+                                : clock::duration::zero();
+    }
+
+    clock::time_point when_;
+};
+
+} // namespace icemetrics
+
 // ---- reporters/detail/dispatch.hpp --------------------------------------------------------------
 
 #include <concepts>
@@ -2364,18 +2462,28 @@ void close([[maybe_unused]] R& held) noexcept {
 
 // ---- reporters/detail/closing_reporter.hpp ------------------------------------------------------
 
-#include <atomic>
+#include <chrono>
 #include <concepts>
-#include <cstddef>
 #include <utility>
 
 namespace icemetrics::detail {
 
+/// Whether a reporter's `close` may overlap its other calls, as those of the library's may.
+template <class R>
+inline constexpr bool guards_its_close = false;
+
+template <class R>
+inline constexpr bool closes_at_any_time = !closable<R> || guards_its_close<reached<R>>;
+
+template <>
+inline constexpr bool guards_its_close<any_reporter> = true;
+
+template <class... Reporters>
+inline constexpr bool guards_its_close<chain<Reporters...>> =
+    (closes_at_any_time<Reporters> && ...);
+
 /// Holds a reporter and keeps the promise about `close`: once, at the latest on destruction, with
-/// no `report` or `flush` during or after it.
-///
-/// Nobody waits. If calls are under way when `close` comes, the last of them does the closing; so
-/// a reporter may close its own context, and a forked child cannot hang here.
+/// no `report` or `flush` during or after it. The first report that comes too late is told of.
 template <reporter R>
 class closing_reporter {
 public:
@@ -2391,45 +2499,75 @@ public:
 
     template <class Report>
     [[nodiscard]] bool wants() noexcept {
-        return detail::wants<Report>(reporter_) && is_open(state_.load(std::memory_order_relaxed));
+        if constexpr (!receives<R, Report> || std::same_as<R, noop_reporter>) {
+            return false;
+        } else {
+            if (gate_.is_shut()) [[unlikely]]
+                return turn_away<Report>();
+            if (!detail::wants<Report>(reporter_)) return false;
+            gate_.mark_used();
+            return true;
+        }
     }
 
     /// False if the reporter threw.
     template <class Report>
     bool report(const Report& report) noexcept {
-        return unless_closed([&] { return deliver(reporter_, report); });
+        bool succeeded = true;
+        if (!unless_closed([&] { succeeded = deliver(reporter_, report); })) turn_away<Report>();
+        return succeeded;
     }
 
     bool flush(deadline until) noexcept {
-        return unless_closed([&] { return detail::flush(reporter_, until); });
+        bool succeeded = true;
+        unless_closed([&] { succeeded = detail::flush(reporter_, until); });
+        return succeeded;
     }
 
-    void close() noexcept {
-        if (state_.fetch_or(closed, std::memory_order_acq_rel) == 0) detail::close(reporter_);
+    /// Closing may be slow, so it is done on this thread, once the calls under way have ended;
+    /// from within such a call, when that ends. If they outlast `patience` and the reporter cannot
+    /// be closed beside them, the last of them closes it.
+    void close(std::chrono::milliseconds patience = usual_patience) noexcept {
+        if (gate_.shut_out()) close_after_calls(patience);
     }
 
 private:
-    static constexpr std::size_t closed = 1;
-    static constexpr std::size_t one_call = 2;
+    static constexpr std::chrono::milliseconds usual_patience{closes_at_any_time<R> ? 250 : 2000};
 
-    static constexpr bool is_open(std::size_t state) noexcept { return (state & closed) == 0; }
+    /// Always false. A reporter that was in use is not asked: each of its members would tell too.
+    template <class Report>
+    [[gnu::noinline]] bool turn_away() noexcept {
+        if (receives<R, Report> && (gate_.was_used() || detail::wants<Report>(reporter_)))
+            gate_.tell_of_late_report();
+        return false;
+    }
 
-    bool unless_closed(std::invocable auto call) noexcept {
-        std::size_t state = state_.load(std::memory_order_relaxed);
-        if constexpr (!closable<R>) {
-            return !is_open(state) || call();
-        } else {
-            do {
-                if (!is_open(state)) return true;
-            } while (!state_.compare_exchange_weak(state, state + one_call));
-            const bool succeeded = call();
-            if (state_.fetch_sub(one_call) == one_call + closed) detail::close(reporter_);
-            return succeeded;
+    void close_after_calls([[maybe_unused]] std::chrono::milliseconds patience) noexcept {
+        if constexpr (closable<R>) {
+            gate_.wait_for_calls(patience);
+            if (closes_at_any_time<R> || !gate_.leave_to_last_call()) detail::close(reporter_);
         }
     }
 
+    bool unless_closed(std::invocable auto work) noexcept {
+        if constexpr (!closable<R>) {
+            if (gate_.is_shut()) return false;
+            work();
+        } else {
+            if (!gate_.enter()) return false;
+            const bool owes_close = [&] {
+                close_gate::call under_way{gate_};
+                work();
+                return under_way.owes_close();
+            }();
+            if (gate_.leave()) detail::close(reporter_);
+            if (owes_close) close_after_calls(usual_patience);
+        }
+        return true;
+    }
+
     R reporter_;
-    std::atomic<std::size_t> state_{0};
+    close_gate gate_;
 };
 
 } // namespace icemetrics::detail
@@ -4838,10 +4976,8 @@ struct sink_stream {
     friend bool operator==(const sink_stream&, const sink_stream&) = default;
 };
 
-namespace detail {
-/// Headers in braces, or none.
-using listed_headers = std::initializer_list<std::pair<std::string_view, std::string_view>>;
-} // namespace detail
+/// A record's headers in braces, or none.
+using header_list = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
 } // namespace icemetrics
 
@@ -4890,7 +5026,7 @@ public:
 
     [[nodiscard]] static constexpr bool enabled() noexcept { return false; }
 
-    template <iterable Headers = detail::listed_headers>
+    template <iterable Headers = header_list>
     [[nodiscard]] static constexpr ingest_span ingest(const sink_record&, Headers&& = {}) noexcept {
         return {};
     }

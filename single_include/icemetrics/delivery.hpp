@@ -239,6 +239,49 @@ private:
 
 } // namespace icemetrics::detail
 
+// ---- reporters/background/detail/shared_timeout.hpp ---------------------------------------------
+
+#include <algorithm>
+#include <chrono>
+
+namespace icemetrics::detail {
+
+/// Lets stalled reporters that one thread closes in a row share a timeout: the members of a chain,
+/// or static ones at `exit`. Their workers have all been trying while it waited for the first.
+class shared_timeout {
+public:
+    using clock = deadline::clock;
+
+    /// From when the timeout runs for a reporter that has got nowhere since `stalled_at`.
+    [[nodiscard]] static clock::time_point start(clock::time_point stalled_at) noexcept {
+        const clock::time_point now = clock::now();
+        return continues_at(now) ? (std::max)(latest().began, stalled_at) : now;
+    }
+
+    /// This thread has waited in vain from `began` until now.
+    static void ran_out(clock::time_point began) noexcept {
+        if (!continues_at(began)) latest().began = began;
+        latest().ended = clock::now();
+    }
+
+private:
+    struct row {
+        clock::time_point began = (clock::time_point::min)();
+        clock::time_point ended = (clock::time_point::min)();
+    };
+
+    static row& latest() noexcept {
+        static constinit thread_local row of_this_thread;
+        return of_this_thread;
+    }
+
+    static bool continues_at(clock::time_point time) noexcept {
+        return time - std::chrono::seconds{1} < latest().ended;
+    }
+};
+
+} // namespace icemetrics::detail
+
 // ---- reporters/background/detail/signal_shield.hpp ----------------------------------------------
 
 #include <initializer_list>
@@ -280,28 +323,28 @@ private:
 // ---- reporters/background/detail/warning_summary.hpp --------------------------------------------
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace icemetrics::detail {
 
-/// Tells the error handler of lost reports: the first at once, then a total every 30 seconds at
-/// most. Thread-safe; the handler is called with no lock held.
+/// Tells the error handler of lost reports, by cause: the first at once, then a total every 30
+/// seconds at most. Thread-safe; the handler is called with no lock held.
 class warning_summary {
 public:
     /// `fate` completes "3 reports ...".
     warning_summary(const char* where, const char* fate) noexcept : where_(where), fate_(fate) {}
 
     void add(std::uint64_t reports, std::string_view cause) noexcept {
-        guarded(where_, [&] {
-            const std::lock_guard lock{mutex_};
-            untold_ += reports;
-            if (reports > 0) latest_cause_ = cause;
-        });
+        if (reports == 0) return;
+        const std::lock_guard lock{mutex_};
+        untold_ += reports;
+        if (causes_.entries().size() < most_causes || causes_.find(cause))
+            try_to([&] { causes_[cause] += reports; }, [](const char*) {});
     }
 
     void tell_if_due() noexcept { tell(interval); }
@@ -310,26 +353,42 @@ public:
 private:
     using clock = std::chrono::steady_clock;
     static constexpr std::chrono::seconds interval{30};
+    static constexpr std::size_t most_causes = 4;
 
     void tell(clock::duration quiet_for) noexcept {
         guarded(where_, [&] {
             std::unique_lock lock{mutex_};
             if (untold_ == 0 || (told_at_ && clock::now() - *told_at_ < quiet_for)) return;
-            const std::uint64_t reports = std::exchange(untold_, 0);
-            const std::string message = std::to_string(reports) + (told_at_ ? " more" : "") +
-                                        (reports == 1 ? " report " : " reports ") + fate_ + ": " +
-                                        latest_cause_;
+            const std::string message = std::to_string(untold_) + (told_at_ ? " more" : "") +
+                                        (untold_ == 1 ? " report " : " reports ") + fate_ + ": " +
+                                        causes();
+            untold_ = 0;
+            causes_ = {};
             told_at_ = clock::now();
             lock.unlock();
             raise_error(where_, message);
         });
     }
 
+    /// "HTTP 500", or "HTTP 500 (2); HTTP 403 (1)".
+    [[nodiscard]] std::string causes() const {
+        std::string text;
+        std::uint64_t others = untold_;
+        const auto list = [&](std::string_view cause, std::uint64_t reports) {
+            text.append(text.empty() ? "" : "; ").append(cause);
+            if (reports < untold_) text.append(" (").append(std::to_string(reports)) += ')';
+            others -= reports;
+        };
+        for (const auto& [cause, reports] : causes_.entries()) list(cause, reports);
+        if (others > 0) list(text.empty() ? "out of memory" : "other causes", others);
+        return text;
+    }
+
     const char* where_;
     const char* fate_;
     std::mutex mutex_;
     std::uint64_t untold_ = 0;
-    std::string latest_cause_;
+    named_list<std::uint64_t> causes_; // of the untold, as far as there is room
     std::optional<clock::time_point> told_at_;
 };
 
@@ -362,7 +421,8 @@ public:
     start(const char* name, std::unique_ptr<destination> to, delivery_options options) {
         options.workers = (std::max)(options.workers, std::size_t{1});
         auto service = std::make_shared<delivery_service>(name, std::move(to), std::move(options));
-        service->start_threads();
+        std::unique_lock lock{service->mutex_};
+        service->start_threads(lock);
         service->until_closed_ = service;
         return service;
     }
@@ -372,13 +432,22 @@ public:
 
     [[nodiscard]] destination& to() const noexcept { return *to_; }
     [[nodiscard]] bool is_inherited() const noexcept { return process_.is_inherited(); }
-    [[nodiscard]] deadline closing_deadline() const noexcept { return options_.close_timeout; }
 
-    /// False if the report was dropped. The warning is left to a worker: a handler may do I/O.
+    [[nodiscard]] deadline closing_deadline() const noexcept {
+        const deadline in_full = options_.close_timeout;
+        if (is_inherited()) return in_full;
+        const std::lock_guard lock{mutex_};
+        if (queue_.stats().pending == 0) return in_full;
+        return in_full.when() - (clock::now() - shared_timeout::start(advanced_at_));
+    }
+
+    /// False if the report was dropped. This thread tells of that, since the workers may be stuck.
     template <class Report>
     bool submit(const Report& report, courier deliver) noexcept {
         if (is_inherited()) {
-            dropped_in_child_.fetch_add(1, std::memory_order_relaxed);
+            if (dropped_in_child_.fetch_add(1, std::memory_order_relaxed) == 0)
+                raise_error(name_,
+                            "reports are dropped: a forked child needs a reporter of its own");
             return false;
         }
         const std::size_t bytes = footprint(report);
@@ -401,21 +470,23 @@ public:
     }
 
     void close(deadline until) noexcept {
-        if (is_inherited()) return warn_of_fork();
+        if (is_inherited()) return;
         std::unique_lock lock{mutex_};
         if (std::exchange(closed_, true)) return;
+        const bool had_work = queue_.stats().pending > 0;
         lock.unlock();
         has_work_.notify_all();
 
         // The last tenth of the time is for the deliveries under way to end.
-        const auto last_tenth = (until.when() - clock::now()) / 10;
+        const clock::time_point began = clock::now();
+        const auto last_tenth = (until.when() - began) / 10;
         const deadline last_start = until.when() - (std::min)(last_tenth, longest_ending);
         to_->finish_by(last_start);
         drain(last_start);
+        const bool ran_out = had_work && clock::now() >= last_start.when();
 
         lock.lock();
         const std::size_t abandoned = queue_.drop_waiting();
-        const std::uint64_t refused = std::exchange(refused_, 0);
         const bool idle =
             progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
                                  [this] { return queue_.stats().pending == 0; });
@@ -424,7 +495,7 @@ public:
         end_threads(idle);
         if (idle) to_->flush(until);
         to_->close();
-        drops_.add(refused, no_room);
+        if (ran_out) shared_timeout::ran_out(began);
         drops_.add(abandoned, "still queued at close");
         drops_.tell_now();
         until_closed_.reset();
@@ -434,7 +505,6 @@ private:
     using clock = deadline::clock;
     static constexpr clock::duration shortest_ending = std::chrono::milliseconds{20};
     static constexpr clock::duration longest_ending = std::chrono::milliseconds{200};
-    static constexpr const char* no_room = "the queue is full";
 
     /// Counts as one running task until it has run, or the executor has thrown it away.
     struct task {
@@ -454,27 +524,42 @@ private:
     bool enqueue(std::optional<any_report>& report, courier deliver, std::size_t bytes) noexcept {
         std::unique_lock lock{mutex_};
         const auto push = [&] { queue_.push(std::move(*report), deliver, bytes); };
-        if (closed_ || !report || !queue_.has_room_for(bytes) ||
-            !try_to(push, [](const char*) {})) {
-            queue_.count_refusal();
-            ++refused_;
-            if (options_.executor) add_task(lock);
-            return false;
-        }
-        if (options_.executor) {
-            add_task(lock);
-        } else {
-            lock.unlock();
-            has_work_.notify_one();
-        }
+        if (closed_) return refuse(lock, "it came after close");
+        if (bytes > options_.max_bytes) return refuse(lock, "too large for the queue");
+        if (!queue_.has_room_for(bytes)) return refuse(lock, "the queue is full");
+        if (!report || !try_to(push, [](const char*) {})) return refuse(lock, "out of memory");
+
+        if (queue_.stats().pending == 1) advanced_at_ = clock::now();
+        summon_worker(lock);
+        lock.unlock();
+        has_work_.notify_one();
         return true;
+    }
+
+    /// Always false.
+    [[gnu::cold]] bool refuse(std::unique_lock<std::mutex>& lock, const char* cause) noexcept {
+        queue_.count_refusal();
+        const bool first_late_one = closed_ && !std::exchange(refused_after_close_, true);
+        if (!closed_) summon_worker(lock);
+        lock.unlock();
+        drops_.add(1, cause);
+        first_late_one ? drops_.tell_now() : drops_.tell_if_due();
+        return false;
+    }
+
+    /// Threads that could not be started are tried for again. May let go of the lock meanwhile.
+    void summon_worker(std::unique_lock<std::mutex>& lock) noexcept {
+        if (options_.executor)
+            add_task(lock);
+        else if (workers_ == 0 && queue_.has_waiting())
+            start_threads(lock);
     }
 
     /// Waits for the reports accepted so far; later ones do not prolong it.
     bool drain(deadline until) noexcept {
         std::unique_lock lock{mutex_};
         const std::uint64_t so_far = queue_.stats().accepted;
-        if (options_.executor) add_task(lock);
+        summon_worker(lock);
         progress_.wait_until(lock, until.when(),
                              [&] { return !queue_.has_any_of_first(so_far) || workers_ == 0; });
         return !queue_.has_any_of_first(so_far);
@@ -483,25 +568,26 @@ private:
     void deliver_waiting(std::unique_lock<std::mutex>& lock) noexcept {
         while (queue_.has_waiting()) {
             report_queue::entry next = queue_.take();
-            const std::uint64_t refused = std::exchange(refused_, 0);
             lock.unlock();
-            drops_.add(refused, no_room);
             drops_.tell_if_due();
             const delivery_outcome outcome = next.deliver(*to_, any_report{std::move(next.report)});
             lock.lock();
             queue_.settle(next.number, next.bytes, outcome);
+            if (outcome == delivery_outcome::delivered) advanced_at_ = clock::now();
             progress_.notify_all();
         }
     }
 
-    void start_threads() noexcept {
-        if (options_.executor) return;
-        [[maybe_unused]] const signal_shield shield;
-        const std::lock_guard lock{mutex_};
-        guarded(name_, [this] {
+    void start_threads(std::unique_lock<std::mutex>& lock) noexcept {
+        const auto start_all = [this] {
+            [[maybe_unused]] const signal_shield shield;
             for (; workers_ < options_.workers; ++workers_)
                 threads_.emplace_back([self = shared_from_this()] { self->run_thread(); });
-        });
+        };
+        if (options_.executor || try_to(start_all, [](const char*) {})) return;
+        lock.unlock();
+        raise_error(name_, "a worker's thread could not be started");
+        lock.lock();
     }
 
     void run_thread() noexcept {
@@ -538,30 +624,25 @@ private:
         progress_.notify_all();
     }
 
-    void warn_of_fork() noexcept {
-        if (dropped_in_child_.load(std::memory_order_relaxed) > 0 && !warned_.exchange(true))
-            raise_error(name_, "reports were dropped: a forked child needs a reporter of its own");
-    }
-
     const char* name_;
     const delivery_options options_;
     const std::unique_ptr<destination> to_;
     warning_summary drops_{name_, "dropped"};
-    std::vector<std::thread> threads_;
+    std::vector<std::thread> threads_; // changes under the lock, and only until `close` ends them
     /// A child never resets this, and so never destroys its parent's threads and connections.
     std::shared_ptr<delivery_service> until_closed_;
 
     process_mark process_;
     std::atomic<std::uint64_t> dropped_in_child_{0};
-    std::atomic<bool> warned_{false};
 
     mutable std::mutex mutex_; // guards all below, and is never held over a call out
     std::condition_variable has_work_;
     std::condition_variable progress_;
     report_queue queue_;
-    std::size_t workers_ = 0;   // threads, or tasks with the executor
-    std::uint64_t refused_ = 0; // not yet in `drops_`
+    std::size_t workers_ = 0;         // threads, or tasks with the executor
+    clock::time_point advanced_at_{}; // the latest success, or the end of the latest idleness
     bool closed_ = false;
+    bool refused_after_close_ = false;
 };
 
 } // namespace icemetrics::detail
@@ -620,6 +701,7 @@ private:
 
 // ---- reporters/background/background_reporter.hpp -----------------------------------------------
 
+#include <chrono>
 #include <concepts>
 #include <memory>
 #include <utility>
@@ -627,7 +709,7 @@ private:
 namespace icemetrics {
 
 /// Takes a slow reporter off the engine's threads: `report` copies into a bounded queue, and
-/// workers call `R`. `flush`, `close` and `stats` are in `detail::delivery_owner`.
+/// workers call `R`.
 ///
 /// It may be a static object. In a forked child it drops what it is given, and leaves the
 /// parent's reports to the parent. What `R` borrows must outlive a call that overruns `close`.
@@ -653,7 +735,8 @@ public:
               "background reporter", std::make_unique<target>(std::forward<Args>(args)...),
               std::move(options))) {}
 
-    /// Never waits for a delivery, and does no I/O. False if the report was dropped.
+    /// Never waits for a delivery. False if the report was dropped, which the error handler may
+    /// hear on this thread.
     template <class Report>
         requires(receives<R, Report> && std::constructible_from<any_report, const Report&>)
     bool report(const Report& report) const noexcept {
@@ -672,6 +755,12 @@ public:
                (service()->is_inherited() ? receives<R, Report> : detail::wants<Report>(inner()));
     }
 
+    /// Waits for the reports accepted so far; true if none is still pending.
+    using delivery_owner::flush;
+    /// Delivers until a deadline, or for `close_timeout`; drops the rest and all later reports.
+    using delivery_owner::close;
+    using delivery_owner::stats;
+
     /// The workers may be using it.
     [[nodiscard]] R& inner() const noexcept {
         return static_cast<target&>(service()->to()).held.get();
@@ -683,7 +772,8 @@ private:
         explicit target(Args&&... args) : held(std::in_place, std::forward<Args>(args)...) {}
 
         bool flush(deadline until) noexcept override { return held.flush(until); }
-        void close() noexcept override { held.close(); }
+        // A delivery that is still under way has had its time.
+        void close() noexcept override { held.close(std::chrono::milliseconds{0}); }
 
         detail::closing_reporter<R> held;
     };
@@ -710,6 +800,9 @@ namespace detail {
 
 template <class R>
 inline constexpr bool is_made_of_reporters<background_reporter<R>> = true;
+
+template <class R>
+inline constexpr bool guards_its_close<background_reporter<R>> = true;
 
 } // namespace detail
 } // namespace icemetrics
@@ -753,6 +846,9 @@ struct combined_reporter {
     std::vector<any_reporter> members;
 };
 
+template <>
+inline constexpr bool guards_its_close<combined_reporter> = true;
+
 } // namespace detail
 
 /// One reporter that gives each report to all of these, in order. One that fails does not stop
@@ -775,6 +871,7 @@ template <std::convertible_to<any_reporter>... Reporters>
 
 // ---- reporters/detail/pattern_program.hpp -------------------------------------------------------
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -788,10 +885,24 @@ struct character_set {
     std::vector<std::pair<char32_t, char32_t>> ranges{};
     bool negated = false;
 
+    /// Sorts the ranges and joins those that overlap, as `contains` needs them.
+    void normalise() {
+        std::sort(ranges.begin(), ranges.end());
+        std::size_t kept = 0;
+        for (const auto& range : ranges) {
+            if (kept > 0 && range.first <= ranges[kept - 1].second)
+                ranges[kept - 1].second = (std::max)(ranges[kept - 1].second, range.second);
+            else
+                ranges[kept++] = range;
+        }
+        ranges.resize(kept);
+    }
+
     [[nodiscard]] bool contains(char32_t point) const noexcept {
-        for (const auto& [first, last] : ranges)
-            if (point >= first && point <= last) return !negated;
-        return negated;
+        const auto found =
+            std::partition_point(ranges.begin(), ranges.end(),
+                                 [point](const auto& range) { return range.second < point; });
+        return (found != ranges.end() && found->first <= point) != negated;
     }
 };
 
@@ -802,17 +913,21 @@ struct pattern_step {
 
     kind_type kind = consume;
     std::ptrdiff_t distance = 0; ///< Where a `jump` goes, and a `fork` besides the next step.
-    character_set characters{};  ///< What `consume` takes.
+    std::size_t set = 0;         ///< What `consume` takes; repetitions share it.
 };
 
-/// Running off its end is a match.
-using pattern_program = std::vector<pattern_step>;
+using pattern_steps = std::vector<pattern_step>;
+
+struct pattern_program {
+    pattern_steps steps; ///< Running off their end is a match.
+    std::vector<character_set> sets;
+};
 
 /// Whether the whole text matches. All alternatives advance together, so the time is at most the
 /// product of the two lengths, and nothing recurses.
 inline bool matches_whole(const pattern_program& program, std::string_view text) {
     const std::size_t length = text.size();
-    std::vector<std::size_t> seen_at(program.size() + 1, SIZE_MAX); // by the bytes left
+    std::vector<std::size_t> seen_at(program.steps.size() + 1, SIZE_MAX); // by the bytes left
     std::vector<std::size_t> open{0};
     std::vector<std::size_t> next;
     for (; !open.empty(); open.swap(next)) {
@@ -821,15 +936,15 @@ inline bool matches_whole(const pattern_program& program, std::string_view text)
             const std::size_t at = open.back();
             open.pop_back();
             if (std::exchange(seen_at[at], text.size()) == text.size()) continue;
-            if (at == program.size()) {
+            if (at == program.steps.size()) {
                 if (text.empty()) return true;
                 continue;
             }
-            const pattern_step& step = program[at];
+            const pattern_step& step = program.steps[at];
             const std::size_t target = at + static_cast<std::size_t>(step.distance);
             switch (step.kind) {
             case pattern_step::consume:
-                if (!text.empty() && step.characters.contains(here.code_point))
+                if (!text.empty() && program.sets[step.set].contains(here.code_point))
                     next.push_back(at + 1);
                 break;
             case pattern_step::fork: open.insert(open.end(), {at + 1, target}); break;
@@ -844,6 +959,215 @@ inline bool matches_whole(const pattern_program& program, std::string_view text)
     }
     return false;
 }
+
+} // namespace icemetrics::detail
+
+// ---- reporters/detail/pattern_compiler.hpp ------------------------------------------------------
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// Compiles the regular part of Java's expressions, and refuses the rest by name.
+///
+/// It is our own because `delivery.hpp` may need no library such as RE2, and `std::regex` cannot
+/// take a pattern from a server: it refuses by throwing, recurses on each character of a name, and
+/// may backtrack for ever.
+class pattern_compiler {
+public:
+    static result<pattern_program> compile(std::string_view pattern) {
+        if (pattern.size() > max_steps) return error{{}, too_large};
+        pattern_compiler in{pattern};
+        pattern_steps steps = in.alternatives(0);
+        if (in.take(')')) in.refuse("this ) closes no group");
+        if (in.failure_) return *in.failure_;
+        return pattern_program{std::move(steps), std::move(in.sets_)};
+    }
+
+private:
+    static constexpr std::size_t max_steps = 16'384;
+    /// Each enclosing group copies steps again, and `{0}` throws them away: so the work is bounded
+    /// apart from the result.
+    static constexpr std::size_t max_copies = 128 * max_steps;
+    static constexpr std::size_t max_count = 255;
+    static constexpr int max_depth = 32;
+    static constexpr const char* too_large = "the pattern is too large";
+
+    explicit pattern_compiler(std::string_view pattern) : size_(pattern.size()), rest_(pattern) {}
+
+    pattern_steps alternatives(int depth) {
+        pattern_steps program;
+        std::vector<std::size_t> exits;
+        pattern_steps branch = sequence(depth);
+        for (; take('|') || take_comma(); branch = sequence(depth)) {
+            program.push_back({pattern_step::fork, std::ssize(branch) + 2});
+            append(program, branch);
+            exits.push_back(program.size());
+            program.push_back({pattern_step::jump});
+        }
+        append(program, branch);
+        for (const std::size_t at : exits)
+            program[at].distance = static_cast<std::ptrdiff_t>(program.size() - at);
+        return program;
+    }
+
+    pattern_steps sequence(int depth) {
+        pattern_steps program;
+        while (!rest_.empty() && !next_is("|)") && (depth > 0 || !at_comma()))
+            append(program, repeated(atom(depth)));
+        return program;
+    }
+
+    /// Outside any group a comma, with the blanks around it, separates patterns.
+    bool at_comma() noexcept {
+        if (rest_.size() < after_blanks_) after_blanks_ = skip_blanks(rest_).size(); // once a run
+        return rest_.substr(rest_.size() - after_blanks_).starts_with(',');
+    }
+
+    static std::string_view skip_blanks(std::string_view text) noexcept {
+        return text.substr((std::min)(text.find_first_not_of(" \t\r\n"), text.size()));
+    }
+
+    bool take_comma() noexcept {
+        if (!at_comma()) return false;
+        rest_ = skip_blanks(skip_blanks(rest_).substr(1));
+        return true;
+    }
+
+    pattern_steps atom(int depth) {
+        if (take('(')) return group(depth + 1);
+        if (take('^')) return {{pattern_step::at_start}};
+        if (take('$')) return {{pattern_step::at_end}};
+        if (take('.')) return one_of({.negated = true});
+        if (take('[')) return one_of(bracket());
+        if (next_is("*+?{")) refuse("nothing to repeat (any text is .*)");
+        return one_of(character());
+    }
+
+    pattern_steps one_of(character_set characters) {
+        characters.normalise();
+        sets_.push_back(std::move(characters));
+        return {{.set = sets_.size() - 1}};
+    }
+
+    pattern_steps group(int depth) {
+        if (depth > max_depth) refuse("groups are nested too deeply");
+        if (take('?') && !take(':')) refuse("flags and look-around are not supported");
+        pattern_steps program = alternatives(depth);
+        if (!take(')')) refuse("a ( is not closed");
+        return program;
+    }
+
+    character_set bracket() {
+        character_set set{.negated = take('^')};
+        do {
+            if (rest_.empty()) refuse("a [ is not closed");
+            if (next_is("[") || rest_.starts_with("&&")) refuse("nested classes are not supported");
+            character_set part = character();
+            if (part.negated) refuse("\\D, \\S and \\W are not supported inside [ ]");
+            if (is_single(part) && !rest_.starts_with("-]") && take('-')) {
+                const character_set last = character();
+                if (!is_single(last) || last.ranges[0].first < part.ranges[0].first)
+                    refuse("the range is out of order");
+                part.ranges[0].second = last.ranges[0].first;
+            }
+            set.ranges.insert(set.ranges.end(), part.ranges.begin(), part.ranges.end());
+        } while (!failure_ && !take(']'));
+        return set;
+    }
+
+    /// One character or escape; never empty.
+    character_set character() {
+        const bool escaped = take('\\');
+        if (rest_.empty()) refuse("the pattern ends too early");
+        const utf8_character next = rest_.empty() ? utf8_character{} : first_character(rest_);
+        rest_.remove_prefix(next.length);
+        const char32_t point = next.code_point;
+        const character_set word{{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}};
+        if (!escaped || point == '_' || !word.contains(point)) return {{{point, point}}};
+        if (point == 'w' || point == 'W') return {word.ranges, point == 'W'};
+        if (point == 'd' || point == 'D') return {{{'0', '9'}}, point == 'D'};
+        if (point != 's' && point != 'S') refuse("this escape is not supported");
+        return {{{' ', ' '}, {'\t', '\r'}}, point == 'S'};
+    }
+
+    pattern_steps repeated(pattern_steps once) {
+        std::size_t least = 0;
+        std::optional<std::size_t> most;
+        if (take('+')) {
+            least = 1;
+        } else if (take('?')) {
+            most = 1;
+        } else if (take('{')) {
+            most = least = count();
+            if (take(',')) most = next_is("}") ? std::nullopt : std::optional{count()};
+            if (!take('}') || least > most.value_or(least)) refuse("expected {N}, {N,} or {N,M}");
+        } else if (!take('*')) {
+            return once;
+        }
+        take('?'); // reluctance makes no difference to whether the whole name matches
+
+        pattern_steps program;
+        for (std::size_t i = 0; i < most.value_or(least + 1) && !failure_; ++i) {
+            if (i >= least) program.push_back({pattern_step::fork, std::ssize(once) + 1 + !most});
+            append(program, once);
+        }
+        if (!most) program.push_back({pattern_step::jump, -std::ssize(once) - 1});
+        return program;
+    }
+
+    std::size_t count() {
+        std::size_t value = 0;
+        constexpr std::string_view digits = "0123456789";
+        if (!next_is(digits)) refuse("expected {N}, {N,} or {N,M}");
+        for (; next_is(digits) && value <= max_count; rest_.remove_prefix(1))
+            value = value * 10 + digits.find(rest_.front());
+        if (value > max_count) refuse("a count is above 255");
+        return value;
+    }
+
+    static bool is_single(const character_set& set) noexcept {
+        return set.ranges.size() == 1 && set.ranges[0].first == set.ranges[0].second;
+    }
+
+    void append(pattern_steps& program, const pattern_steps& more) {
+        copies_ += more.size();
+        if (program.size() + more.size() > max_steps || copies_ > max_copies)
+            return refuse(too_large);
+        program.insert(program.end(), more.begin(), more.end());
+    }
+
+    [[nodiscard]] bool next_is(std::string_view any_of) const noexcept {
+        return !rest_.empty() && any_of.find(rest_.front()) != std::string_view::npos;
+    }
+
+    bool take(char expected) noexcept {
+        if (!rest_.starts_with(expected)) return false;
+        rest_.remove_prefix(1);
+        return true;
+    }
+
+    /// Keeps the first cause, and discards the rest of the pattern so that every loop ends.
+    void refuse(const char* cause) {
+        if (!failure_)
+            failure_ = error{{}, cause + (" at offset " + std::to_string(size_ - rest_.size()))};
+        rest_ = {};
+    }
+
+    std::size_t size_;
+    std::string_view rest_;
+    std::size_t after_blanks_ = SIZE_MAX; // what is left beyond the blanks that `rest_` starts with
+    std::vector<character_set> sets_;
+    std::size_t copies_ = 0;
+    std::optional<error> failure_;
+};
 
 } // namespace icemetrics::detail
 
@@ -900,11 +1224,20 @@ class property_reader {
 public:
     explicit property_reader(const string_map& properties) noexcept : properties_(&properties) {}
 
+    /// Reading a key of `faults` is a failure, with the cause that is given there.
+    property_reader(const string_map& properties, const string_map& faults) noexcept
+        : properties_(&properties), faults_(&faults) {}
+
     [[nodiscard]] const string_map& all() const noexcept { return *properties_; }
 
-    [[nodiscard]] std::string_view text(std::string_view key,
-                                        std::string_view otherwise = {}) const noexcept {
-        const std::string_view value = without_blanks(properties_->get(key).value_or(""));
+    /// With its blanks, and even if it is empty.
+    std::optional<std::string_view> verbatim(std::string_view key) {
+        if (faults_ && faults_->contains(key)) refuse(key, std::string{*faults_->get(key)});
+        return properties_->get(key);
+    }
+
+    std::string_view text(std::string_view key, std::string_view otherwise = {}) {
+        const std::string_view value = without_blanks(verbatim(key).value_or(""));
         return value.empty() ? otherwise : value;
     }
 
@@ -933,195 +1266,13 @@ public:
 
 private:
     const string_map* properties_;
+    const string_map* faults_ = nullptr;
     std::optional<error> failure_;
 };
 
 } // namespace icemetrics::detail
 
 #endif
-
-// ---- reporters/detail/pattern_compiler.hpp ------------------------------------------------------
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// Compiles the regular part of Java's expressions, and refuses the rest by name. `std::regex`
-/// cannot serve: it refuses by throwing, and recurses on each character of a name.
-class pattern_compiler {
-public:
-    static result<pattern_program> compile(std::string_view pattern) {
-        if (pattern.size() > max_steps) return error{{}, too_large};
-        pattern_compiler in{pattern};
-        pattern_program program = in.alternatives(0);
-        if (in.take(')')) in.refuse("this ) closes no group");
-        if (in.failure_) return *in.failure_;
-        return program;
-    }
-
-private:
-    static constexpr std::size_t max_steps = 16'384;
-    static constexpr std::size_t max_count = 255;
-    static constexpr int max_depth = 32;
-    static constexpr const char* too_large = "the pattern is too large";
-
-    explicit pattern_compiler(std::string_view pattern) : size_(pattern.size()), rest_(pattern) {}
-
-    pattern_program alternatives(int depth) {
-        pattern_program program;
-        std::vector<std::size_t> exits;
-        pattern_program branch = sequence(depth);
-        for (; take('|') || take_comma(); branch = sequence(depth)) {
-            program.push_back({pattern_step::fork, std::ssize(branch) + 2});
-            append(program, branch);
-            exits.push_back(program.size());
-            program.push_back({pattern_step::jump});
-        }
-        append(program, branch);
-        for (const std::size_t at : exits)
-            program[at].distance = static_cast<std::ptrdiff_t>(program.size() - at);
-        return program;
-    }
-
-    pattern_program sequence(int depth) {
-        pattern_program program;
-        while (!rest_.empty() && !next_is("|)") && (depth > 0 || !at_comma()))
-            append(program, repeated(atom(depth)));
-        return program;
-    }
-
-    /// Outside any group a comma, with the blanks around it, separates patterns.
-    [[nodiscard]] bool at_comma() const noexcept { return without_blanks(rest_).starts_with(','); }
-
-    bool take_comma() noexcept {
-        if (!at_comma()) return false;
-        rest_ = without_blanks(without_blanks(rest_).substr(1));
-        return true;
-    }
-
-    pattern_program atom(int depth) {
-        if (take('(')) return group(depth + 1);
-        if (take('^')) return {{pattern_step::at_start}};
-        if (take('$')) return {{pattern_step::at_end}};
-        if (take('.')) return {{.characters = {.negated = true}}};
-        if (take('[')) return {{.characters = bracket()}};
-        if (next_is("*+?{")) refuse("nothing to repeat (any text is .*)");
-        return {{.characters = character()}};
-    }
-
-    pattern_program group(int depth) {
-        if (depth > max_depth) refuse("groups are nested too deeply");
-        if (take('?') && !take(':')) refuse("flags and look-around are not supported");
-        pattern_program program = alternatives(depth);
-        if (!take(')')) refuse("a ( is not closed");
-        return program;
-    }
-
-    character_set bracket() {
-        character_set set{.negated = take('^')};
-        do {
-            if (rest_.empty()) refuse("a [ is not closed");
-            if (next_is("[") || rest_.starts_with("&&")) refuse("nested classes are not supported");
-            character_set part = character();
-            if (part.negated) refuse("\\D, \\S and \\W are not supported inside [ ]");
-            if (is_single(part) && !rest_.starts_with("-]") && take('-')) {
-                const character_set last = character();
-                if (!is_single(last) || last.ranges[0].first < part.ranges[0].first)
-                    refuse("the range is out of order");
-                part.ranges[0].second = last.ranges[0].first;
-            }
-            set.ranges.insert(set.ranges.end(), part.ranges.begin(), part.ranges.end());
-        } while (!failure_ && !take(']'));
-        return set;
-    }
-
-    /// One character or escape; never empty.
-    character_set character() {
-        const bool escaped = take('\\');
-        if (rest_.empty()) refuse("the pattern ends too early");
-        const utf8_character next = rest_.empty() ? utf8_character{} : first_character(rest_);
-        rest_.remove_prefix(next.length);
-        const char32_t point = next.code_point;
-        const character_set word{{{'a', 'z'}, {'A', 'Z'}, {'0', '9'}, {'_', '_'}}};
-        if (!escaped || point == '_' || !word.contains(point)) return {{{point, point}}};
-        if (point == 'w' || point == 'W') return {word.ranges, point == 'W'};
-        if (point == 'd' || point == 'D') return {{{'0', '9'}}, point == 'D'};
-        if (point != 's' && point != 'S') refuse("this escape is not supported");
-        return {{{' ', ' '}, {'\t', '\r'}}, point == 'S'};
-    }
-
-    pattern_program repeated(pattern_program once) {
-        std::size_t least = 0;
-        std::optional<std::size_t> most;
-        if (take('+')) {
-            least = 1;
-        } else if (take('?')) {
-            most = 1;
-        } else if (take('{')) {
-            most = least = count();
-            if (take(',')) most = next_is("}") ? std::nullopt : std::optional{count()};
-            if (!take('}') || least > most.value_or(least)) refuse("expected {N}, {N,} or {N,M}");
-        } else if (!take('*')) {
-            return once;
-        }
-        take('?'); // reluctance makes no difference to whether the whole name matches
-
-        pattern_program program;
-        for (std::size_t i = 0; i < most.value_or(least + 1) && !failure_; ++i) {
-            if (i >= least) program.push_back({pattern_step::fork, std::ssize(once) + 1 + !most});
-            append(program, once);
-        }
-        if (!most) program.push_back({pattern_step::jump, -std::ssize(once) - 1});
-        return program;
-    }
-
-    std::size_t count() {
-        std::size_t value = 0;
-        constexpr std::string_view digits = "0123456789";
-        if (!next_is(digits)) refuse("expected {N}, {N,} or {N,M}");
-        for (; next_is(digits) && value <= max_count; rest_.remove_prefix(1))
-            value = value * 10 + digits.find(rest_.front());
-        if (value > max_count) refuse("a count is above 255");
-        return value;
-    }
-
-    static bool is_single(const character_set& set) noexcept {
-        return set.ranges.size() == 1 && set.ranges[0].first == set.ranges[0].second;
-    }
-
-    void append(pattern_program& program, const pattern_program& more) {
-        if (program.size() + more.size() > max_steps) return refuse(too_large);
-        program.insert(program.end(), more.begin(), more.end());
-    }
-
-    [[nodiscard]] bool next_is(std::string_view any_of) const noexcept {
-        return !rest_.empty() && any_of.find(rest_.front()) != std::string_view::npos;
-    }
-
-    bool take(char expected) noexcept {
-        if (!rest_.starts_with(expected)) return false;
-        rest_.remove_prefix(1);
-        return true;
-    }
-
-    /// Keeps the first cause, and discards the rest of the pattern so that every loop ends.
-    void refuse(const char* cause) {
-        if (!failure_)
-            failure_ = error{{}, cause + (" at offset " + std::to_string(size_ - rest_.size()))};
-        rest_ = {};
-    }
-
-    std::size_t size_;
-    std::string_view rest_;
-    std::optional<error> failure_;
-};
-
-} // namespace icemetrics::detail
 
 // ---- reporters/filtering_reporter.hpp -----------------------------------------------------------
 
@@ -1226,8 +1377,47 @@ namespace detail {
 template <class R>
 inline constexpr bool is_made_of_reporters<filtering_reporter<R>> = true;
 
+template <class R>
+inline constexpr bool guards_its_close<filtering_reporter<R>> = closes_at_any_time<R>;
+
 } // namespace detail
 } // namespace icemetrics
+
+// ---- reporters/registry/detail/client_properties.hpp --------------------------------------------
+
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+inline constexpr std::string_view from_environment = "env:";
+
+/// Properties with each value `env:NAME` replaced by that environment variable, as in Java. Only
+/// for the client's own: a server must not read the client's environment.
+///
+/// A variable that is not set is an error only if its property is read, since most of a catalog's
+/// properties are for others.
+class client_properties {
+public:
+    explicit client_properties(const string_map& given) : values_(given) {
+        for (const auto& [key, value] : given) {
+            if (!value.starts_with(from_environment)) continue;
+            const std::string name = value.substr(from_environment.size());
+            const char* found = std::getenv(name.c_str());
+            values_.set(key, found ? found : "");
+            if (!found) faults_.set(key, "the environment has no " + in_quotes(name));
+        }
+    }
+
+    [[nodiscard]] property_reader reader() const noexcept { return {values_, faults_}; }
+
+private:
+    string_map values_;
+    string_map faults_;
+};
+
+} // namespace icemetrics::detail
 
 // ---- reporters/registry/detail/reporter_choice.hpp ----------------------------------------------
 
@@ -1259,18 +1449,22 @@ inline std::optional<bool> rest_switch(property_reader& in) {
     return in.flag(in.text(rest_switch_key).empty() ? rest_switch_alias : rest_switch_key);
 }
 
-/// Which reporters some properties ask for.
+/// Which reporters the client's properties ask for.
 struct reporter_choice {
     std::vector<std::string> names; ///< In order, each once, and without `rest`.
     bool rest = false;
+    std::optional<error> failure;
 
-    explicit reporter_choice(property_reader& in) {
+    explicit reporter_choice(const string_map& properties) {
+        const client_properties client{properties};
+        property_reader in = client.reader();
         named_list<bool> listed;
         for (std::string_view list = in.text(reporter_key); !list.empty();)
             listed[registered_name(take_item(list))] = true;
         for (const auto& entry : listed.entries())
             if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
         rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);
+        failure = in.failure();
     }
 };
 
@@ -1280,10 +1474,12 @@ struct reporter_choice {
 
 #include <concepts>
 #include <cstdio>
+#include <exception>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -1360,9 +1556,8 @@ public:
     /// The reporters listed in `metrics-reporter-impl`, then `rest` if it is switched on, behind
     /// the properties' `table_filter`. With none of them, the no-op.
     result<any_reporter> build(const string_map& properties) const {
-        detail::property_reader in{properties};
-        detail::reporter_choice chosen{in};
-        if (in.failure()) return *in.failure();
+        detail::reporter_choice chosen{properties};
+        if (chosen.failure) return *chosen.failure;
         result<table_filter> tables = table_filter::from_properties(properties);
         if (!tables) return tables.error();
         if (chosen.rest) chosen.names.emplace_back(detail::rest_name);
@@ -1403,12 +1598,22 @@ private:
         return any_reporter{std::move(*made)};
     }
 
-    static result<any_reporter> call(const factory& make, std::string_view name,
+    /// What the factory throws is an error, except a lack of memory, which may pass.
+    static result<any_reporter> call(const factory& make, [[maybe_unused]] std::string_view name,
                                      const string_map& properties) {
-        result<any_reporter> made{any_reporter{}};
-        detail::try_to([&] { made = make(properties); },
-                       [&](const char* cause) { made = refusal(name, printable(cause)); });
-        return made;
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+        try {
+            return make(properties);
+        } catch (const std::bad_alloc&) {
+            throw;
+        } catch (const std::exception& failure) {
+            return refusal(name, printable(failure.what()));
+        } catch (...) {
+            return refusal(name, "unknown exception");
+        }
+#else
+        return make(properties);
+#endif
     }
 
     static error refusal(std::string_view name, std::string cause) {
@@ -1496,12 +1701,18 @@ constexpr bool is_header_value(std::string_view value) noexcept {
     });
 }
 
-/// Replaces the header, however its name is capitalised.
-inline void set_header(string_map& headers, std::string_view name, std::string_view value) {
+/// The name as `headers` capitalises it, or as it is given if there is no such header.
+inline std::string_view header_named(const string_map& headers, std::string_view name) {
     const std::string lower = in_lower_case(name);
     for (const auto& header : headers)
-        if (in_lower_case(header.first) == lower) return headers.set(header.first, value);
-    headers.set(name, value);
+        if (header.first.size() == name.size() && in_lower_case(header.first) == lower)
+            return header.first;
+    return name;
+}
+
+/// Replaces the header, however its name is capitalised. It looks at every header.
+inline void set_header(string_map& headers, std::string_view name, std::string_view value) {
+    headers.set(header_named(headers, name), value);
 }
 
 /// The wait that a `Retry-After` asks for, in seconds or as `Sun, 06 Nov 1994 08:49:37 GMT`.
@@ -1616,7 +1827,7 @@ inline attempt unsuccessful(const http_response& response, bool try_again) {
 /// is the catalog's answer even if the body after it broke off.
 inline attempt judge_post(const http_response& response) {
     const int status = response.status;
-    if (status / 100 == 2 || status == 304) return {};
+    if (status / 100 == 2) return {};
     return unsuccessful(response,
                         status == 429 || (status == 503 && response.retry_after) ||
                             (status == 0 && response.failure == http_failure::unreachable));
@@ -1671,8 +1882,9 @@ public:
         if (!is_path_text(prefix_)) in.refuse("prefix", "must already be encoded for a URL");
         if (!is_path_text(separator_)) separator_ = percent_encoded(separator_);
 
-        for (const auto& [key, value] : in.all())
-            if (key.starts_with(header_key)) add_header(in, key, without_blanks(value));
+        string_map spellings;
+        for (const auto& property : in.all())
+            if (property.first.starts_with(header_key)) add_header(in, property.first, spellings);
         set_header(headers_, "Accept", "application/json");
     }
 
@@ -1696,14 +1908,17 @@ public:
 private:
     static constexpr std::string_view header_key = "header.";
 
-    void add_header(property_reader& in, std::string_view key, std::string_view value) {
+    /// `spellings` has the headers so far by their names in lower case, which spares a search.
+    void add_header(property_reader& in, std::string_view key, string_map& spellings) {
+        const std::string_view value = in.text(key);
         const std::string_view name = key.substr(header_key.size());
         const std::string lower = in_lower_case(name);
         if (!is_header_name(name)) in.refuse(key, "is not a header's name");
         if (!is_header_value(value)) in.refuse(key, "must hold no control character");
         if (lower == "content-length" || lower == "transfer-encoding")
             in.refuse(key, "is the HTTP client's to set");
-        set_header(headers_, name, value);
+        if (!spellings.contains(lower)) spellings.set(lower, name);
+        headers_.set(*spellings.get(lower), value);
     }
 
     std::string uri_;
@@ -1769,28 +1984,12 @@ private:
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <string>
 #include <string_view>
 #include <utility>
 
 namespace icemetrics::detail {
 
 inline constexpr std::int64_t milliseconds_a_day = 86'400'000;
-
-/// Replaces each value `env:NAME` by that environment variable, as Java does. Only for the
-/// client's own properties: a server must not read the client's environment.
-inline result<string_map> with_environment(const string_map& properties) {
-    string_map resolved = properties;
-    for (const auto& [key, value] : properties) {
-        if (!value.starts_with("env:")) continue;
-        const char* found = std::getenv(value.substr(4).c_str());
-        if (!found)
-            return error{printable(key), "the environment has no " + in_quotes(value.substr(4))};
-        resolved.set(key, found);
-    }
-    return resolved;
-}
 
 /// How long and how often a report is tried, and how many wait meanwhile.
 struct sending_rules {
@@ -1873,6 +2072,8 @@ public:
 protected:
     virtual attempt post(const table_identifier& table, const std::string& json) = 0;
 
+    [[nodiscard]] bool is_closing() const noexcept { return closing_.is_closing(); }
+
     /// One exchange, within the timeout and the time left to close.
     http_response exchange(http_transport auto& transport, http_request request) {
         request.timeout = (std::min)(rules_.timeout, closing_.time_left().value_or(rules_.timeout));
@@ -1891,7 +2092,7 @@ private:
     static constexpr int patience_at_close = 3;
 
     delivery_outcome send(const table_identifier& table, const std::string& json) {
-        if (unwanted_ || closing_.is_over()) return drop();
+        if (unwanted_ || closing_.is_over() || !sit_out_pause()) return drop();
         attempt last = post(table, json);
         for (int retries = 0; last.verdict == attempt::again && wait(last, retries); ++retries)
             last = post(table, json);
@@ -1913,15 +2114,26 @@ private:
 
     /// False if the report is not to be tried again.
     bool wait(const attempt& last, int retries) {
-        using std::chrono::milliseconds;
+        if (last.asked_wait) pause_for(*last.asked_wait);
         const bool looks_down = !last.asked_wait && ++fruitless_tries_ > patience_at_close;
         if (retries >= rules_.max_retries || (looks_down && closing_.is_closing())) return false;
-        milliseconds pause = rules_.backoff(retries);
-        if (last.asked_wait)
-            pause = *last.asked_wait > std::chrono::floor<std::chrono::seconds>(rules_.max_wait)
-                        ? rules_.max_wait
-                        : (std::max)(pause, milliseconds{*last.asked_wait});
-        return closing_.sleep_until(pause);
+        return closing_.sleep_until(rules_.backoff(retries)) && sit_out_pause();
+    }
+
+    /// `Retry-After` is the catalog's word to the client, and so holds for all reports and workers.
+    void pause_for(std::chrono::seconds asked) noexcept {
+        const bool too_long = asked > std::chrono::floor<std::chrono::seconds>(rules_.max_wait);
+        const auto end = deadline::clock::now() + (too_long ? rules_.max_wait : asked);
+        auto known = paused_until_.load();
+        while (known < end && !paused_until_.compare_exchange_weak(known, end)) {
+        }
+    }
+
+    /// False if the time to close would be up first. Another worker may prolong the pause.
+    bool sit_out_pause() noexcept {
+        for (auto end = paused_until_.load(); deadline::clock::now() < end; end = paused_until_)
+            if (!closing_.sleep_until(end)) return false;
+        return true;
     }
 
     delivery_outcome skip(const std::string& label) {
@@ -1936,6 +2148,7 @@ private:
     const sending_rules rules_;
     closing_signal closing_;
     warning_summary failures_{warns_as, "not delivered"};
+    std::atomic<deadline::clock::time_point> paused_until_{};
     std::atomic<std::int64_t> fruitless_tries_{0};
     std::atomic<bool> unwanted_{false};
     std::atomic<bool> has_skipped_{false};
@@ -1955,7 +2168,8 @@ namespace icemetrics::detail {
 /// knows no other kind. One that is off wants none, and has no thread.
 class catalog_reporter : public delivery_owner {
 public:
-    /// Never waits for the catalog, and does no I/O. False if the report was dropped.
+    /// Never waits for the catalog. False if the report was dropped, which the error handler may
+    /// hear on this thread.
     bool report(const scan_report& scan) const noexcept { return offer(scan); }
     bool report(const commit_report& commit) const noexcept { return offer(commit); }
 
@@ -1981,14 +2195,12 @@ protected:
     template <std::invocable<property_reader&, sending_rules> Make>
     static result<started> start(const string_map& properties, delivery_options defaults,
                                  Make make) {
-        property_reader given{properties};
-        const bool is_on = reporter_choice{given}.rest;
-        if (given.failure()) return *given.failure();
-        if (!is_on) return started{};
+        const reporter_choice chosen{properties};
+        if (chosen.failure) return *chosen.failure;
+        if (!chosen.rest) return started{};
 
-        const result<string_map> resolved = with_environment(properties);
-        if (!resolved) return resolved.error();
-        property_reader in{*resolved};
+        const client_properties client{properties};
+        property_reader in = client.reader();
         std::unique_ptr<catalog_destination> to = make(in, sending_rules{in, std::move(defaults)});
         if (in.failure()) return *in.failure();
         delivery_options options = to->rules().delivery;
@@ -2015,7 +2227,7 @@ namespace icemetrics {
 
 /// Posts reports to a REST catalog in the background, through the host's own HTTP client and
 /// credentials. It asks for no configuration and no token: a host that talks to the catalog
-/// already has both. Its other members are in `detail::catalog_reporter`.
+/// already has both.
 template <http_transport Transport>
 class basic_rest_reporter : public detail::catalog_reporter {
 public:
@@ -2037,6 +2249,17 @@ public:
         return basic_rest_reporter{std::move(*delivery)};
     }
 
+    /// Queues a scan or commit report, and never waits for the catalog.
+    using catalog_reporter::report;
+    /// False if it is off, or the catalog has said that it takes no reports.
+    using catalog_reporter::enabled;
+    using catalog_reporter::wants;
+    /// Waits for the reports accepted so far; true if none is still pending.
+    using catalog_reporter::flush;
+    /// Delivers until a deadline, or for `close_timeout`; drops the rest and all later reports.
+    using catalog_reporter::close;
+    using catalog_reporter::stats;
+
 private:
     explicit basic_rest_reporter(started delivery) noexcept
         : catalog_reporter(std::move(delivery)) {}
@@ -2056,5 +2279,8 @@ private:
         Transport transport_;
     };
 };
+
+template <class Transport>
+inline constexpr bool detail::guards_its_close<basic_rest_reporter<Transport>> = true;
 
 } // namespace icemetrics

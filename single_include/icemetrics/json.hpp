@@ -612,8 +612,16 @@ inline bool is_literal_operand(const json_token& operand) noexcept {
 }
 
 /// Bare, or in a `literal` object. Its `data-type` is dropped, as Java drops it.
+inline const json_token& literal_value(field_reader& in, const json_token& node) {
+    return has_type(node, "literal") ? in.required(node, "value") : node;
+}
+
+inline bool is_scalar(const json_token& value) noexcept {
+    return !value.is(json_kind::null) && !value.is_container();
+}
+
 inline literal read_literal(field_reader& in, const json_token& node) {
-    const json_token& value = has_type(node, "literal") ? in.required(node, "value") : node;
+    const json_token& value = literal_value(in, node);
     switch (value.kind) {
     case json_kind::boolean: return value.integer != 0;
     case json_kind::integer: return value.integer;
@@ -675,7 +683,8 @@ inline function_name read_function_name(field_reader& in, const json_token& call
     if (identifier->is(json_kind::string)) return {std::nullopt, {identifier->text()}};
     function_name name;
     if (identifier->is(json_kind::object)) {
-        if (const json_token* catalog = identifier->find("catalog"))
+        if (const json_token* catalog = identifier->find("catalog");
+            catalog && !catalog->is(json_kind::null))
             name.catalog = in.string(*catalog);
         identifier = &in.required(*identifier, "identifier");
     }
@@ -698,7 +707,7 @@ inline std::optional<term> read_transform_call(field_reader& in, const json_toke
         if (arguments.size() == 1 && spells(identifier[0], transform))
             return term::transformed(transform, column);
 
-    if (arguments.size() != 2 || !is_literal(*arguments[0])) return std::nullopt;
+    if (arguments.size() != 2 || !is_scalar(literal_value(in, *arguments[0]))) return std::nullopt;
     const literal size = read_literal(in, *arguments[0]);
     if (size.kind() != literal_kind::integer || size.as_integer() < 1 ||
         size.as_integer() > INT32_MAX)
@@ -878,7 +887,10 @@ public:
     }
 
 private:
-    enum class role : std::uint8_t { words, predicate, operand, argument, set };
+    /// An `operand` is compared, and so is neither null nor nested. What is `tested` may be.
+    enum class role : std::uint8_t { words, predicate, operand, tested, argument, set, value };
+
+    static constexpr std::size_t longest_field_id = 10;
 
     /// Something still to be spelled: a node, or fixed words.
     struct step {
@@ -921,7 +933,9 @@ private:
         case role::words: return spell(next.json, next.text);
         case role::predicate: return take_predicate(*next.node);
         case role::set: return take_set(*next.node);
+        case role::value: return take_value(*next.node);
         case role::operand:
+        case role::tested:
         case role::argument: return take_operand(*next.node, next.as);
         }
     }
@@ -930,7 +944,9 @@ private:
         const auto [op, first, second] = read_filter_shape(*in_, node);
         if (!first) return spell(wire_name(op), sql_operator(op));
 
-        const role operands = is_connective(op) ? role::predicate : role::operand;
+        const role operands = is_connective(op) ? role::predicate
+                              : second          ? role::operand
+                                                : role::tested;
         const bool has_right = second && !takes_a_set(op);
         const bool negation = op == filter_op::logical_not;
         spell(R"({"type":")", is_connective(op) ? "(" : "");
@@ -953,18 +969,52 @@ private:
     }
 
     void take_operand(const json_token& node, role as) {
+        if (as != role::operand && (is_literal_operand(node) || is_bare_object(node)))
+            return take_value(literal_value(*in_, node));
         if (is_literal_operand(node)) return spell(read_literal(*in_, node));
         if (const auto subject = read_as_term(*in_, node))
             return spell_with([&](json_writer& out) { write_term_as_expression(out, *subject); },
                               sql_term(*subject));
         if (has_type(node, "apply")) return take_call(node);
-        if (as == role::operand)
+        if (as != role::argument)
             return in_->fail(node, "must be a literal, a reference or an apply");
 
         // A constant in any form is a literal here, as a bare boolean is.
         const filter_shape shape = read_filter_shape(*in_, node);
         if (!shape.first) return spell(shape.op == filter_op::always_true);
         take_predicate(node);
+    }
+
+    /// A struct's members go by field id, and a map has two lists.
+    static bool is_value_key(std::string_view key) noexcept {
+        return key == "keys" || key == "values" ||
+               (!key.empty() && key.find_first_not_of("0123456789") == std::string_view::npos &&
+                key.size() <= longest_field_id);
+    }
+
+    static bool is_bare_object(const json_token& node) noexcept {
+        return node.is(json_kind::object) && node.key != "term" && !node.find("type") &&
+               (node.size == 0 || is_value_key((*node.begin()).key));
+    }
+
+    /// The table specification's single-value JSON. Each scalar in it is a literal by itself.
+    void take_value(const json_token& node) {
+        if (is_scalar(node)) return spell(read_literal(*in_, node));
+        if (node.is(json_kind::null)) return spell("null", "NULL");
+        const bool is_list = node.is(json_kind::array);
+        spell(is_list ? "[" : "{", is_list ? "[" : "{");
+        for (const json_token& part : node) {
+            if (&part != node.begin().at) then(",", ", ");
+            if (!is_list) {
+                if (!is_value_key(part.key))
+                    return in_->fail(part, "must be a field's id, or a map's keys or values");
+                then("\"", "");
+                then(part.key, part.key);
+                then("\":", ": ");
+            }
+            then(role::value, part);
+        }
+        then(is_list ? "]" : "}", is_list ? "]" : "}");
     }
 
     void take_call(const json_token& node) {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-/// Metrics and traces through the opentelemetry-cpp API, ABI 1 or 2; the host owns the SDK.
+/// Metrics and traces through the opentelemetry-cpp API 1.13, ABI 1 or 2; the host owns the SDK.
 /// Start at `otel_reporter` and `otel_tracer`.
 
 #include "core.hpp"
@@ -137,11 +137,20 @@ class property_reader {
 public:
     explicit property_reader(const string_map& properties) noexcept : properties_(&properties) {}
 
+    /// Reading a key of `faults` is a failure, with the cause that is given there.
+    property_reader(const string_map& properties, const string_map& faults) noexcept
+        : properties_(&properties), faults_(&faults) {}
+
     [[nodiscard]] const string_map& all() const noexcept { return *properties_; }
 
-    [[nodiscard]] std::string_view text(std::string_view key,
-                                        std::string_view otherwise = {}) const noexcept {
-        const std::string_view value = without_blanks(properties_->get(key).value_or(""));
+    /// With its blanks, and even if it is empty.
+    std::optional<std::string_view> verbatim(std::string_view key) {
+        if (faults_ && faults_->contains(key)) refuse(key, std::string{*faults_->get(key)});
+        return properties_->get(key);
+    }
+
+    std::string_view text(std::string_view key, std::string_view otherwise = {}) {
+        const std::string_view value = without_blanks(verbatim(key).value_or(""));
         return value.empty() ? otherwise : value;
     }
 
@@ -170,6 +179,7 @@ public:
 
 private:
     const string_map* properties_;
+    const string_map* faults_ = nullptr;
     std::optional<error> failure_;
 };
 
@@ -205,6 +215,9 @@ struct series_options {
     series_attributes attributes{};
     /// How many tables the reporter keeps state for. The first ones to be reported stay.
     std::size_t max_tables = 1000;
+    /// For `otel_reporter`: the SDK's limit on the attribute sets of one instrument. Raise it only
+    /// as far as a view has raised the SDK's.
+    std::size_t cardinality_limit = 2000;
 };
 
 namespace detail {
@@ -228,7 +241,7 @@ inline series_attributes listed_attributes(std::string_view key, std::string_vie
     return chosen;
 }
 
-/// Reads `attributes`, `all-series` and `max-tables`, each behind `prefix`.
+/// Reads `attributes`, `all-series`, `max-tables` and `cardinality-limit`, each behind `prefix`.
 inline result<series_options> read_series_options(const string_map& properties,
                                                   const std::string& prefix) {
     property_reader in{properties};
@@ -236,6 +249,8 @@ inline result<series_options> read_series_options(const string_map& properties,
     options.all_series = in.flag(prefix + "all-series").value_or(options.all_series);
     if (const auto most = in.number(prefix + "max-tables", 0, INT32_MAX))
         options.max_tables = static_cast<std::size_t>(*most);
+    if (const auto most = in.number(prefix + "cardinality-limit", 1, INT32_MAX))
+        options.cardinality_limit = static_cast<std::size_t>(*most);
     if (in.failure()) return *in.failure();
     const std::string key = prefix + "attributes";
     if (const auto list = properties.get(key)) options.attributes = listed_attributes(key, *list);
@@ -376,6 +391,305 @@ constexpr bool feeds_series(const series_options& options) noexcept {
 
 #endif
 
+// ---- reporters/otel/detail/attribute_budget.hpp -------------------------------------------------
+
+#include <opentelemetry/version.h>
+
+#include <array>
+#include <atomic>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// The attribute sets that each instrument of one meter has been given. Thread-safe.
+///
+/// The SDK has an overflow series too, but when it collects, each set beyond its limit replaces
+/// what that series held. So it must never see such a set.
+class attribute_budget {
+public:
+    using series_bits = std::bitset<series_count>;
+
+    /// Tells one attribute set from every other.
+    static std::string key_of(std::optional<std::string_view> table,
+                              std::optional<std::int64_t> schema_id = {},
+                              std::optional<std::string_view> operation = {}) {
+        std::string key;
+        key.reserve(table.value_or("").size() + 32);
+        if (schema_id) key += std::to_string(*schema_id);
+        // The texts are valid UTF-8, which has neither of these bytes.
+        if (operation) (key += '\xFE') += *operation;
+        if (table) (key += '\xFF') += *table;
+        return key;
+    }
+
+    /// The series that have admitted the set so far.
+    [[nodiscard]] series_bits admitting(std::string_view key) const {
+        const std::lock_guard lock{mutex_};
+        const series_bits* found = sets_.find(key);
+        return found ? *found : series_bits{};
+    }
+
+    /// False if the series has no room for the set under the SDK's `limit`.
+    bool admit(series_index series, std::string_view key, std::size_t limit) {
+        const std::lock_guard lock{mutex_};
+        if (const series_bits* found = sets_.find(key); found && found->test(series)) return true;
+        if (used_[series] + reserved >= limit) return false;
+        sets_[key].set(series);
+        ++used_[series];
+        return true;
+    }
+
+    /// Call it with no lock held: the error handler is the host's code.
+    void warn_once(std::size_t limit) {
+        if (!warned_.exchange(true, std::memory_order_relaxed))
+            raise_error("otel", "cardinality-limit (" + std::to_string(limit) +
+                                    ") is reached; further tables share one series with "
+                                    "otel.metric.overflow, and have no gauges");
+    }
+
+private:
+    /// For the overflow series, which older SDKs count twice.
+    static constexpr std::size_t reserved =
+        OPENTELEMETRY_VERSION_MAJOR == 1 && OPENTELEMETRY_VERSION_MINOR < 27 ? 2 : 1;
+
+    mutable std::mutex mutex_;
+    named_list<series_bits> sets_;
+    std::array<std::size_t, series_count> used_{};
+    std::atomic<bool> warned_{false};
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/otel/provider_pointer.hpp --------------------------------------------------------
+
+#include <concepts>
+#include <type_traits>
+
+namespace icemetrics {
+
+/// Any smart pointer to one of OpenTelemetry's providers: the API's pointer or a standard one, to
+/// the interface or to the SDK's class.
+template <class Pointer, class Provider>
+concept provider_pointer = std::is_class_v<Pointer> && requires(Pointer held) {
+    { held.get() } -> std::convertible_to<Provider*>;
+};
+
+} // namespace icemetrics
+
+// ---- reporters/otel/detail/otel_api.hpp ---------------------------------------------------------
+
+#include <opentelemetry/common/attribute_value.h>
+#include <opentelemetry/common/key_value_iterable.h>
+#include <opentelemetry/nostd/shared_ptr.h>
+#include <opentelemetry/nostd/string_view.h>
+#include <opentelemetry/version.h>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#if OPENTELEMETRY_VERSION_MAJOR * 1000 + OPENTELEMETRY_VERSION_MINOR < 1013
+#error "icemetrics/otel.hpp needs the API of opentelemetry-cpp 1.13 or later"
+#endif
+
+// Between the standard library's types and those of the OpenTelemetry API.
+namespace icemetrics::detail {
+
+namespace otel = ::opentelemetry;
+
+template <class T>
+using otel_ptr = otel::nostd::shared_ptr<T>;
+
+template <class Provider, provider_pointer<Provider> Pointer>
+otel_ptr<Provider> shared(Pointer provider) {
+    // A unique_ptr to the SDK's class, as its factories give, would otherwise be ambiguous.
+    if constexpr (std::convertible_to<Pointer, std::shared_ptr<Provider>>)
+        return std::shared_ptr<Provider>{std::move(provider)};
+    else
+        return otel_ptr<Provider>{std::move(provider)};
+}
+
+inline otel::nostd::string_view otel_text(std::string_view text) noexcept {
+    return {text.empty() ? "" : text.data(), text.size()};
+}
+
+/// The instrumentation scope of every series and span.
+inline constexpr const char* scope_name = "icemetrics";
+
+inline std::string scope_version() {
+    return std::to_string(ICEMETRICS_VERSION_MAJOR) + '.' +
+           std::to_string(ICEMETRICS_VERSION_MINOR) + '.' +
+           std::to_string(ICEMETRICS_VERSION_PATCH);
+}
+
+/// Up to `Capacity` attributes, without an allocation. Keys and texts are borrowed.
+template <std::size_t Capacity>
+class attribute_list final : public otel::common::KeyValueIterable {
+public:
+    void add(std::string_view key, const otel::common::AttributeValue& value) noexcept {
+        entries_[size_++] = {otel_text(key), value};
+    }
+
+    void add_text(std::string_view key, std::string_view text) noexcept {
+        add(key, otel_text(text));
+    }
+
+    bool ForEachKeyValue(
+        otel::nostd::function_ref<bool(otel::nostd::string_view, otel::common::AttributeValue)>
+            visit) const noexcept override {
+        for (std::size_t i = 0; i < size_; ++i)
+            if (!visit(entries_[i].first, entries_[i].second)) return false;
+        return true;
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept override { return size_; }
+
+private:
+    std::array<std::pair<otel::nostd::string_view, otel::common::AttributeValue>, Capacity>
+        entries_{};
+    std::size_t size_ = 0;
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/otel/detail/instruments.hpp ------------------------------------------------------
+
+#include <opentelemetry/context/runtime_context.h>
+#include <opentelemetry/metrics/async_instruments.h>
+#include <opentelemetry/metrics/meter.h>
+#include <opentelemetry/metrics/sync_instruments.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// The series of one meter, which all its reporters share: the SDK's limit is for them together,
+/// and in older SDKs a second instrument of a name erases the first one's series. Thread-safe.
+class instruments {
+public:
+    explicit instruments(otel_ptr<otel::metrics::Meter> meter) noexcept
+        : meter_(std::move(meter)) {}
+
+    /// A meter's series outlive its reporters, and the API does not say when a meter is gone. So
+    /// of those that no reporter uses, the latest few are kept.
+    static std::shared_ptr<instruments> of(otel_ptr<otel::metrics::Meter> meter) {
+        constexpr std::ptrdiff_t most_unused = 16;
+        // Never destroyed, since a static object may report during `exit`.
+        static auto& known = *new known_meters;
+        const std::lock_guard lock{known.mutex};
+        auto& all = known.oldest_first;
+        for (const auto& each : all)
+            if (each->are_on(*meter)) return each;
+        const auto is_unused = [](const auto& each) { return each.use_count() == 1; };
+        if (std::count_if(all.begin(), all.end(), is_unused) >= most_unused)
+            all.erase(std::find_if(all.begin(), all.end(), is_unused));
+        return all.emplace_back(std::make_shared<instruments>(std::move(meter)));
+    }
+
+    /// The address tells, because the meter is held: no new one can get it.
+    [[nodiscard]] bool are_on(const otel::metrics::Meter& meter) const noexcept {
+        return meter_.get() == &meter;
+    }
+
+    [[nodiscard]] attribute_budget& budget() noexcept { return budget_; }
+
+    /// Null if the meter gives none.
+    [[nodiscard]] otel::metrics::ObservableInstrument* gauge(series_index series) {
+        return made(series).gauge.get();
+    }
+
+    void take(const builtin_report auto& report, const series_options& options) {
+        const report_attributes chosen{report, options.attributes};
+        const auto table = view_of(chosen.table_name), operation = view_of(chosen.operation);
+        attribute_list<2> own, overflow;
+        if (table) own.add_text(table_name_key, *table);
+        if (chosen.schema_id) own.add(schema_id_key, *chosen.schema_id);
+        if (operation) own.add_text(operation_key, *operation);
+        overflow.add("otel.metric.overflow", true);
+
+        const std::string key = attribute_budget::key_of(table, chosen.schema_id, operation);
+        const attribute_budget::series_bits admitting = budget_.admitting(key);
+        // Makes the instrument too, unless an earlier admission shows that it is there.
+        const auto attributes = [&](series_index series) -> const attribute_list<2>& {
+            if (admitting[series]) return own;
+            made(series);
+            if (budget_.admit(series, key, options.cardinality_limit)) return own;
+            budget_.warn_once(options.cardinality_limit);
+            return overflow;
+        };
+        const otel::context::Context current = otel::context::RuntimeContext::GetCurrent();
+        measure(
+            report, options.all_series,
+            [&](series_index series, std::int64_t count) {
+                const auto& under = attributes(series);
+                series_[series].sum->Add(static_cast<std::uint64_t>(count), under, current);
+            },
+            [&](series_index series, double ms) {
+                const auto& under = attributes(series);
+                series_[series].histogram->Record(ms, under, current);
+            });
+    }
+
+private:
+    struct known_meters {
+        std::mutex mutex;
+        std::vector<std::shared_ptr<instruments>> oldest_first;
+    };
+
+    /// One of the three, by its row's kind; it never changes once it is made.
+    struct instrument {
+        otel::nostd::unique_ptr<otel::metrics::Counter<std::uint64_t>> sum;
+        otel::nostd::unique_ptr<otel::metrics::Histogram<double>> histogram;
+        otel_ptr<otel::metrics::ObservableInstrument> gauge;
+    };
+
+    static std::optional<std::string_view> view_of(const std::optional<valid_utf8>& text) noexcept {
+        return text ? std::optional{text->view()} : std::nullopt;
+    }
+
+    instrument& made(series_index series) {
+        const std::lock_guard lock{mutex_};
+        instrument& one = series_[series];
+        if (one.sum || one.histogram || one.gauge) return one;
+        const series_row& row = series_table::rows[series];
+        const auto name = otel_text(row.name), description = otel_text(row.description),
+                   in_unit = otel_text(row.unit);
+        if (row.kind == series_kind::sum)
+            one.sum = meter_->CreateUInt64Counter(name, description, in_unit);
+        else if (row.kind == series_kind::histogram)
+            one.histogram = meter_->CreateDoubleHistogram(name, description, in_unit);
+        else
+            one.gauge = meter_->CreateInt64ObservableGauge(name, description, in_unit);
+        return one;
+    }
+
+    otel_ptr<otel::metrics::Meter> meter_;
+    std::mutex mutex_;
+    std::array<instrument, series_count> series_;
+    attribute_budget budget_;
+};
+
+} // namespace icemetrics::detail
+
 // ---- reporters/detail/series/table_totals.hpp ---------------------------------------------------
 
 #ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
@@ -474,98 +788,18 @@ inline void warn_of_table_limit(std::string_view reporter, std::size_t max_table
 
 #endif
 
-// ---- reporters/otel/detail/otel_api.hpp ---------------------------------------------------------
-
-#include <opentelemetry/common/attribute_value.h>
-#include <opentelemetry/common/key_value_iterable.h>
-#include <opentelemetry/nostd/shared_ptr.h>
-#include <opentelemetry/nostd/string_view.h>
-
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-// Between the standard library's types and those of the OpenTelemetry API.
-namespace icemetrics::detail {
-
-namespace otel = ::opentelemetry;
-
-template <class T>
-using otel_ptr = otel::nostd::shared_ptr<T>;
-
-/// Any smart pointer to a provider: the API's or the standard one, to the interface or the SDK's.
-template <class Pointer, class Provider>
-concept owner_of = std::is_class_v<Pointer> && requires(Pointer held) {
-    { held.get() } -> std::convertible_to<Provider*>;
-};
-
-template <class Provider, owner_of<Provider> Pointer>
-otel_ptr<Provider> shared(Pointer provider) {
-    // A unique_ptr to the SDK's class, as its factories give, would otherwise be ambiguous.
-    if constexpr (std::convertible_to<Pointer, std::shared_ptr<Provider>>)
-        return std::shared_ptr<Provider>{std::move(provider)};
-    else
-        return otel_ptr<Provider>{std::move(provider)};
-}
-
-inline otel::nostd::string_view otel_text(std::string_view text) noexcept {
-    return {text.empty() ? "" : text.data(), text.size()};
-}
-
-/// The instrumentation scope of every series and span.
-inline constexpr const char* scope_name = "icemetrics";
-
-inline std::string scope_version() {
-    return std::to_string(ICEMETRICS_VERSION_MAJOR) + '.' +
-           std::to_string(ICEMETRICS_VERSION_MINOR) + '.' +
-           std::to_string(ICEMETRICS_VERSION_PATCH);
-}
-
-/// Up to `Capacity` attributes, without an allocation. Keys and texts are borrowed.
-template <std::size_t Capacity>
-class attribute_list final : public otel::common::KeyValueIterable {
-public:
-    void add(std::string_view key, const otel::common::AttributeValue& value) noexcept {
-        entries_[size_++] = {otel_text(key), value};
-    }
-
-    void add_text(std::string_view key, std::string_view text) noexcept {
-        add(key, otel_text(text));
-    }
-
-    bool ForEachKeyValue(
-        otel::nostd::function_ref<bool(otel::nostd::string_view, otel::common::AttributeValue)>
-            visit) const noexcept override {
-        for (std::size_t i = 0; i < size_; ++i)
-            if (!visit(entries_[i].first, entries_[i].second)) return false;
-        return true;
-    }
-
-    [[nodiscard]] std::size_t size() const noexcept override { return size_; }
-
-private:
-    std::array<std::pair<otel::nostd::string_view, otel::common::AttributeValue>, Capacity>
-        entries_{};
-    std::size_t size_ = 0;
-};
-
-} // namespace icemetrics::detail
-
 // ---- reporters/otel/detail/observed_totals.hpp --------------------------------------------------
 
 #include <opentelemetry/metrics/async_instruments.h>
-#include <opentelemetry/metrics/meter.h>
 #include <opentelemetry/metrics/observer_result.h>
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 // ABI 1 has no synchronous gauge, so the reporter keeps the totals and the SDK asks for them.
@@ -586,17 +820,27 @@ public:
     }
 
     /// `which` is a position in `table_totals::metrics`.
-    void observe(std::size_t which, otel::metrics::ObserverResultT<std::int64_t>& to) {
-        const std::lock_guard lock{mutex_};
+    void observe(std::size_t which, attribute_budget& budget,
+                 otel::metrics::ObserverResultT<std::int64_t>& to) {
+        std::unique_lock lock{mutex_};
+        const series_index series = series_of(table_totals::metrics[which]);
+        const std::size_t limit = options_.cardinality_limit;
         if (!options_.attributes.table_name) {
             if (const auto total = totals_.of_all_tables()[which]) to.Observe(*total);
             return;
         }
+        bool all_fit = true;
         for (const auto& [name, table] : totals_.by_table()) {
+            if (!table.latest[which]) continue;
             attribute_list<1> attributes;
             attributes.add_text(table_name_key, name);
-            if (const auto total = table.latest[which]) to.Observe(*total, attributes);
+            if (budget.admit(series, attribute_budget::key_of(name), limit))
+                to.Observe(*table.latest[which], attributes);
+            else
+                all_fit = false;
         }
+        lock.unlock();
+        if (!all_fit) budget.warn_once(limit);
     }
 
 private:
@@ -609,11 +853,9 @@ private:
 /// One of the totals on one meter, for as long as this lives.
 class total_gauge {
 public:
-    total_gauge(otel::metrics::Meter& meter, observed_totals& totals, std::size_t which)
-        : totals_(&totals), which_(which) {
-        const series_row& row = series_table::rows[series_of(table_totals::metrics[which])];
-        gauge_ = meter.CreateInt64ObservableGauge(otel_text(row.name), otel_text(row.description),
-                                                  otel_text(row.unit));
+    total_gauge(instruments& on, observed_totals& totals, std::size_t which)
+        : totals_(&totals), budget_(&on.budget()), which_(which),
+          gauge_(on.gauge(series_of(table_totals::metrics[which]))) {
         if (gauge_) gauge_->AddCallback(&observe, this);
     }
 
@@ -630,80 +872,25 @@ private:
         const auto& self = *static_cast<const total_gauge*>(state);
         using integers = otel_ptr<otel::metrics::ObserverResultT<std::int64_t>>;
         if (const integers* to = otel::nostd::get_if<integers>(&result))
-            self.totals_->observe(self.which_, **to);
+            guarded("otel", [&] { self.totals_->observe(self.which_, *self.budget_, **to); });
     }
 
     observed_totals* totals_;
+    attribute_budget* budget_;
     std::size_t which_;
-    otel_ptr<otel::metrics::ObservableInstrument> gauge_;
+    otel::metrics::ObservableInstrument* gauge_;
 };
 
-} // namespace icemetrics::detail
-
-// ---- reporters/otel/detail/instruments.hpp ------------------------------------------------------
-
-#include <opentelemetry/context/runtime_context.h>
-#include <opentelemetry/metrics/meter.h>
-#include <opentelemetry/metrics/sync_instruments.h>
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// The table's series on one meter. Thread-safe, as the API's instruments are.
-class instruments {
-public:
-    instruments(otel_ptr<otel::metrics::Meter> meter, const series_options& options,
-                observed_totals& totals)
-        : meter_(std::move(meter)), options_(options) {
-        for (series_index i = 0; i < series_count; ++i) {
-            const series_row& row = series_table::rows[i];
-            if (!options.all_series && !row.curated) continue;
-            const auto name = otel_text(row.name), description = otel_text(row.description);
-            if (row.kind == series_kind::sum)
-                sums_[i] = meter_->CreateUInt64Counter(name, description, otel_text(row.unit));
-            else if (row.kind == series_kind::histogram)
-                histograms_[i] =
-                    meter_->CreateDoubleHistogram(name, description, otel_text(row.unit));
-        }
-        if (options.all_series)
-            for (std::size_t i = 0; i < gauges_.size(); ++i) gauges_[i].emplace(*meter_, totals, i);
+/// One reporter's use of one meter. With `totals`, the meter's gauges show those too.
+struct meter_use {
+    meter_use(otel_ptr<otel::metrics::Meter> meter, observed_totals* totals)
+        : series(instruments::of(std::move(meter))) {
+        for (std::size_t i = 0; totals && i < gauges.size(); ++i)
+            gauges[i].emplace(*series, *totals, i);
     }
 
-    [[nodiscard]] bool are_on(const otel::metrics::Meter& meter) const noexcept {
-        return meter_.get() == &meter;
-    }
-
-    void take(const builtin_report auto& report) const {
-        const report_attributes chosen{report, options_.attributes};
-        attribute_list<2> attributes;
-        if (chosen.table_name) attributes.add_text(table_name_key, chosen.table_name->view());
-        if (chosen.schema_id) attributes.add(schema_id_key, *chosen.schema_id);
-        if (chosen.operation) attributes.add_text(operation_key, chosen.operation->view());
-        const otel::context::Context current = otel::context::RuntimeContext::GetCurrent();
-        measure(
-            report, options_.all_series,
-            [&](series_index series, std::int64_t count) {
-                sums_[series]->Add(static_cast<std::uint64_t>(count), attributes, current);
-            },
-            [&](series_index series, double ms) {
-                histograms_[series]->Record(ms, attributes, current);
-            });
-    }
-
-private:
-    template <class Instrument>
-    using by_series = std::array<otel::nostd::unique_ptr<Instrument>, series_count>;
-
-    otel_ptr<otel::metrics::Meter> meter_;
-    series_options options_;
-    by_series<otel::metrics::Counter<std::uint64_t>> sums_;
-    by_series<otel::metrics::Histogram<double>> histograms_;
-    std::array<std::optional<total_gauge>, table_totals::metrics.size()> gauges_;
+    const std::shared_ptr<instruments> series;
+    std::array<std::optional<total_gauge>, table_totals::metrics.size()> gauges;
 };
 
 } // namespace icemetrics::detail
@@ -720,14 +907,12 @@ private:
 #include <utility>
 
 namespace icemetrics {
-namespace detail {
-using meter_provider = otel::metrics::MeterProvider;
-} // namespace detail
 
 /// Turns reports into OpenTelemetry series. Thread-safe; copies share their state.
 /// The gauges of `all_series` are observed only while a copy lives.
 class otel_reporter {
-    using provider_ptr = detail::otel_ptr<detail::meter_provider>;
+    using provider_type = opentelemetry::metrics::MeterProvider;
+    using provider_ptr = opentelemetry::nostd::shared_ptr<provider_type>;
 
 public:
     /// On whichever provider is the global one at each report, so the SDK may be installed later.
@@ -737,14 +922,13 @@ public:
         : state_(std::make_shared<state>(provider_ptr{}, options)) {}
 
     /// On this provider, which it keeps alive. Null means the global one.
-    template <detail::owner_of<detail::meter_provider> Pointer>
+    template <provider_pointer<provider_type> Pointer>
     explicit otel_reporter(Pointer provider, const series_options& options = {})
-        : state_(std::make_shared<state>(
-              detail::shared<detail::meter_provider>(std::move(provider)), options)) {}
+        : state_(std::make_shared<state>(detail::shared<provider_type>(std::move(provider)),
+                                         options)) {}
 
     /// With the options in `iceberg.otel.metrics.*`.
-    template <
-        detail::owner_of<detail::meter_provider> Pointer = detail::otel_ptr<detail::meter_provider>>
+    template <provider_pointer<provider_type> Pointer = provider_ptr>
     static result<otel_reporter> from_properties(const string_map& properties,
                                                  Pointer provider = {}) {
         const auto options = detail::read_series_options(properties, "iceberg.otel.metrics.");
@@ -767,7 +951,7 @@ public:
         const provider_ptr provider =
             state_->given ? state_->given : opentelemetry::metrics::Provider::GetMeterProvider();
         if (!provider) return;
-        if (const auto series = state_->instruments_on(*provider)) series->take(report);
+        if (const auto use = state_->use_of(*provider)) use->series->take(report, state_->options);
     }
 
     template <class Report>
@@ -780,15 +964,14 @@ private:
         state(provider_ptr provider, const series_options& chosen)
             : given(std::move(provider)), options(chosen) {}
 
-        /// An instrument stays with the provider that made it, so a new meter gets new ones. The
-        /// meter tells, because it is held: a new provider may have an old one's address.
-        std::shared_ptr<const detail::instruments>
-        instruments_on(detail::meter_provider& provider) {
+        /// An instrument stays with the provider that made it, so a new meter gets new ones.
+        std::shared_ptr<const detail::meter_use> use_of(provider_type& provider) {
             auto meter = provider.GetMeter(detail::scope_name, detail::otel_text(version));
             if (!meter) return nullptr;
             const std::lock_guard lock{mutex};
-            if (!latest || !latest->are_on(*meter))
-                latest = std::make_shared<detail::instruments>(std::move(meter), options, totals);
+            if (!latest || !latest->series->are_on(*meter))
+                latest = std::make_shared<detail::meter_use>(
+                    std::move(meter), options.all_series ? &totals : nullptr);
             return latest;
         }
 
@@ -797,7 +980,7 @@ private:
         const std::string version = detail::scope_version();
         detail::observed_totals totals{options};
         std::mutex mutex;
-        std::shared_ptr<const detail::instruments> latest; // last, since it observes `totals`
+        std::shared_ptr<const detail::meter_use> latest; // last, since it observes `totals`
     };
 
     std::shared_ptr<state> state_;
@@ -816,10 +999,10 @@ static_assert(reporter<otel_reporter>);
 namespace icemetrics {
 
 /// Adds `otel`, on the given provider or else the global one. An error if it is there.
-template <
-    detail::owner_of<detail::meter_provider> Pointer = detail::otel_ptr<detail::meter_provider>>
+template <provider_pointer<opentelemetry::metrics::MeterProvider> Pointer =
+              opentelemetry::nostd::shared_ptr<opentelemetry::metrics::MeterProvider>>
 result<void> register_otel_reporter(reporter_registry& registry, Pointer provider = {}) {
-    const auto shared = detail::shared<detail::meter_provider>(std::move(provider));
+    const auto shared = detail::shared<opentelemetry::metrics::MeterProvider>(std::move(provider));
     return registry.add("otel", [shared](const string_map& properties) {
         return otel_reporter::from_properties(properties, shared);
     });
@@ -851,6 +1034,7 @@ namespace icemetrics::detail {
 struct ingest_link {
     otel::trace::SpanContext span;
     std::int64_t offset;
+    std::uint64_t number; ///< How many sampled records came before it.
 };
 
 struct offset_range {
@@ -890,8 +1074,9 @@ struct stream_order {
 
 using pending_streams = std::map<stream_key, pending_records, stream_order>;
 
-/// What has been ingested since the last commit: one entry a stream and at most `max_links` links,
-/// however many records there are. Thread-safe.
+/// What has been ingested since the last commit: one entry a stream, however many records there
+/// are. Each has room for `max_links` links, since a commit may take it alone; so a stream that
+/// stays behind costs the others none. Thread-safe.
 class ingest_ledger {
 public:
     explicit ingest_ledger(std::size_t max_links) noexcept : max_links_(max_links) {}
@@ -905,19 +1090,21 @@ public:
         pending_records& records = entry->second;
         records.offsets.include({offset, offset});
         ++records.count;
-        if (sampled) link(records, {*sampled, offset});
+        if (sampled) link(records, {*sampled, offset, sampled_++});
     }
 
-    /// Moves the streams that a commit covers to `taken`. `covers` runs under the lock.
+    /// Moves the streams that a commit covers to `taken`, with the oldest `max_links` of all their
+    /// links. `covers` runs under the lock.
     void take(pending_streams& taken, std::predicate<const sink_stream&> auto& covers) {
-        const std::lock_guard lock{mutex_};
+        std::unique_lock lock{mutex_};
         recent_ = {};
         for (auto next = pending_.begin(); next != pending_.end();) {
             const auto entry = next++;
-            if (!covers(static_cast<sink_stream>(entry->first))) continue;
-            links_ -= entry->second.links.size();
-            taken.insert(pending_.extract(entry));
+            if (covers(static_cast<sink_stream>(entry->first)))
+                taken.insert(pending_.extract(entry));
         }
+        lock.unlock();
+        keep_oldest_links(taken);
     }
 
     /// Takes back what a commit failed to make durable. Its links, being older, are the ones kept.
@@ -925,7 +1112,6 @@ public:
         const std::lock_guard lock{mutex_};
         recent_ = {};
         const pending_streams newer = std::exchange(pending_, {});
-        links_ = 0;
         merge(older);
         merge(newer);
     }
@@ -938,13 +1124,26 @@ private:
                     .first;
     }
 
-    void link(pending_records& from, const ingest_link& to) {
-        if (links_ < max_links_) {
+    void link(pending_records& from, const ingest_link& to) const {
+        if (from.links.size() < max_links_)
             from.links.push_back(to);
-            ++links_;
-        } else {
+        else
             ++from.dropped_links;
-        }
+    }
+
+    void keep_oldest_links(pending_streams& streams) const {
+        std::vector<std::uint64_t> numbers;
+        for (const auto& entry : streams)
+            for (const ingest_link& each : entry.second.links) numbers.push_back(each.number);
+        if (numbers.size() <= max_links_) return;
+        const auto first_dropped = numbers.begin() + static_cast<std::ptrdiff_t>(max_links_);
+        std::nth_element(numbers.begin(), first_dropped, numbers.end());
+        const auto is_dropped = [&](const ingest_link& one) {
+            return one.number >= *first_dropped;
+        };
+        for (auto& [stream, records] : streams)
+            records.dropped_links +=
+                static_cast<std::int64_t>(std::erase_if(records.links, is_dropped));
     }
 
     void merge(const pending_streams& streams) {
@@ -961,7 +1160,7 @@ private:
     std::mutex mutex_;
     pending_streams pending_;
     std::array<pending_streams::value_type*, 64> recent_{}; // by partition, to spare the search
-    std::size_t links_ = 0;
+    std::uint64_t sampled_ = 0;
     std::size_t max_links_;
 };
 
@@ -1076,6 +1275,7 @@ private:
 #include <opentelemetry/trace/span_context.h>
 #include <opentelemetry/trace/trace_state.h>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -1112,9 +1312,9 @@ public:
     explicit trace_headers(Headers& headers) {
         for (const auto& [key, value] : headers) {
             const std::string_view name = header_text(key);
-            if (name == "traceparent")
+            if (is_named(name, "traceparent"))
                 take_parent(header_text(value));
-            else if (name == "tracestate")
+            else if (is_named(name, "tracestate"))
                 take_state(header_text(value));
         }
     }
@@ -1138,6 +1338,13 @@ public:
 private:
     // 00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01
     static constexpr std::size_t trace_id_at = 3, span_id_at = 36, flags_at = 53, length = 55;
+
+    /// In any case. `lower` holds only letters, each of which is one bit from its capital.
+    static bool is_named(std::string_view name, std::string_view lower) noexcept {
+        return name == lower ||
+               std::equal(name.begin(), name.end(), lower.begin(), lower.end(),
+                          [](char given, char letter) { return (given | 0x20) == letter; });
+    }
 
     /// Without a branch, so that the compiler checks sixteen digits at once.
     template <std::size_t Digits>
@@ -1683,7 +1890,7 @@ namespace icemetrics {
 /// Thread-safe. Copies share the records that wait for a commit, so use one for each sink.
 class otel_tracer {
     using provider_type = opentelemetry::trace::TracerProvider;
-    using provider_ptr = detail::otel_ptr<provider_type>;
+    using provider_ptr = opentelemetry::nostd::shared_ptr<provider_type>;
 
 public:
     using ingest_span = detail::ingest_span;
@@ -1696,7 +1903,7 @@ public:
     explicit otel_tracer(const tracing_options& options) : otel_tracer(provider_ptr{}, options) {}
 
     /// On this provider, which it keeps alive. Null means the global one.
-    template <detail::owner_of<provider_type> Pointer>
+    template <provider_pointer<provider_type> Pointer>
     otel_tracer(Pointer provider, const tracing_options& options) {
         if (options.enabled)
             state_ = std::make_shared<detail::tracer_state>(
@@ -1704,7 +1911,7 @@ public:
     }
 
     /// With the options in `iceberg.tracing.*`.
-    template <detail::owner_of<provider_type> Pointer = provider_ptr>
+    template <provider_pointer<provider_type> Pointer = provider_ptr>
     static result<otel_tracer> from_properties(const string_map& properties,
                                                Pointer provider = {}) {
         detail::property_reader in{properties};
@@ -1725,7 +1932,7 @@ public:
 
     /// Starts `iceberg-sink-ingest`, which continues the trace in `headers` or starts one. Each
     /// header is a pair, or a struct of two members: a key and a value, as text or bytes.
-    template <iterable Headers = detail::listed_headers>
+    template <iterable Headers = header_list>
     [[nodiscard]] ingest_span ingest(const sink_record& record,
                                      Headers&& headers = {}) const noexcept {
         return {state_.get(), record, headers};

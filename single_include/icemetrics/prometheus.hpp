@@ -136,11 +136,20 @@ class property_reader {
 public:
     explicit property_reader(const string_map& properties) noexcept : properties_(&properties) {}
 
+    /// Reading a key of `faults` is a failure, with the cause that is given there.
+    property_reader(const string_map& properties, const string_map& faults) noexcept
+        : properties_(&properties), faults_(&faults) {}
+
     [[nodiscard]] const string_map& all() const noexcept { return *properties_; }
 
-    [[nodiscard]] std::string_view text(std::string_view key,
-                                        std::string_view otherwise = {}) const noexcept {
-        const std::string_view value = without_blanks(properties_->get(key).value_or(""));
+    /// With its blanks, and even if it is empty.
+    std::optional<std::string_view> verbatim(std::string_view key) {
+        if (faults_ && faults_->contains(key)) refuse(key, std::string{*faults_->get(key)});
+        return properties_->get(key);
+    }
+
+    std::string_view text(std::string_view key, std::string_view otherwise = {}) {
+        const std::string_view value = without_blanks(verbatim(key).value_or(""));
         return value.empty() ? otherwise : value;
     }
 
@@ -169,6 +178,7 @@ public:
 
 private:
     const string_map* properties_;
+    const string_map* faults_ = nullptr;
     std::optional<error> failure_;
 };
 
@@ -204,6 +214,9 @@ struct series_options {
     series_attributes attributes{};
     /// How many tables the reporter keeps state for. The first ones to be reported stay.
     std::size_t max_tables = 1000;
+    /// For `otel_reporter`: the SDK's limit on the attribute sets of one instrument. Raise it only
+    /// as far as a view has raised the SDK's.
+    std::size_t cardinality_limit = 2000;
 };
 
 namespace detail {
@@ -227,7 +240,7 @@ inline series_attributes listed_attributes(std::string_view key, std::string_vie
     return chosen;
 }
 
-/// Reads `attributes`, `all-series` and `max-tables`, each behind `prefix`.
+/// Reads `attributes`, `all-series`, `max-tables` and `cardinality-limit`, each behind `prefix`.
 inline result<series_options> read_series_options(const string_map& properties,
                                                   const std::string& prefix) {
     property_reader in{properties};
@@ -235,6 +248,8 @@ inline result<series_options> read_series_options(const string_map& properties,
     options.all_series = in.flag(prefix + "all-series").value_or(options.all_series);
     if (const auto most = in.number(prefix + "max-tables", 0, INT32_MAX))
         options.max_tables = static_cast<std::size_t>(*most);
+    if (const auto most = in.number(prefix + "cardinality-limit", 1, INT32_MAX))
+        options.cardinality_limit = static_cast<std::size_t>(*most);
     if (in.failure()) return *in.failure();
     const std::string key = prefix + "attributes";
     if (const auto list = properties.get(key)) options.attributes = listed_attributes(key, *list);

@@ -20,6 +20,8 @@
 #include <fcntl.h>
 #endif
 
+static_assert(LIBCURL_VERSION_NUM >= 0x074200, "icemetrics/rest.hpp needs libcurl 7.66 or later");
+
 namespace icemetrics::detail {
 
 /// What is the same for all of a transport's requests: TLS, the proxy and the user agent.
@@ -32,7 +34,7 @@ public:
           proxy_password_(in.text("rest.client.proxy.password")),
           proxy_port_(static_cast<long>(in.number("rest.client.proxy.port", 1, 65535).value_or(0))),
           connect_timeout_(static_cast<long>(
-              in.number("rest.client.connection-timeout-ms", 1, milliseconds_a_day).value_or(0))),
+              in.number("rest.client.connection-timeout-ms", 0, milliseconds_a_day).value_or(0))),
           verifies_(!in.flag("rest.tls.skip-verify").value_or(false)) {
         if (!is_header_value(user_agent_))
             in.refuse("rest.client.user-agent", "must hold no control character");
@@ -82,6 +84,53 @@ private:
 
 } // namespace icemetrics::detail
 
+// ---- reporters/rest/detail/curl/sigpipe_shield.hpp ----------------------------------------------
+
+#ifdef __unix__
+#include <pthread.h>
+#include <signal.h>
+#endif
+
+#include <cerrno>
+#include <ctime>
+
+namespace icemetrics::detail {
+
+/// Swallows a SIGPIPE that this thread raises while it lives, and touches nothing of the
+/// process's. A TLS library writes to sockets that the peer may have reset, even to say goodbye,
+/// and libcurl does not always shield that. On Apple's systems it sets `SO_NOSIGPIPE`.
+class [[maybe_unused]] sigpipe_shield {
+public:
+    sigpipe_shield(const sigpipe_shield&) = delete;
+    sigpipe_shield& operator=(const sigpipe_shield&) = delete;
+
+#ifdef __unix__
+    sigpipe_shield() noexcept {
+        sigemptyset(&sigpipe_);
+        sigaddset(&sigpipe_, SIGPIPE);
+        pthread_sigmask(SIG_BLOCK, &sigpipe_, &before_);
+        sigset_t pending;
+        was_pending_ = sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
+    }
+
+    ~sigpipe_shield() {
+        const std::timespec at_once{};
+        while (!was_pending_ && sigtimedwait(&sigpipe_, nullptr, &at_once) < 0 && errno == EINTR) {
+        }
+        pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+    }
+
+private:
+    sigset_t sigpipe_{};
+    sigset_t before_{};
+    bool was_pending_ = false; // and so is the host's
+#else
+    sigpipe_shield() = default;
+#endif
+};
+
+} // namespace icemetrics::detail
+
 // ---- reporters/rest/detail/curl/curl_connection.hpp ---------------------------------------------
 
 #include <curl/curl.h>
@@ -114,12 +163,21 @@ public:
 
     curl_connection(const curl_connection&) = delete;
     curl_connection& operator=(const curl_connection&) = delete;
-    ~curl_connection() = default;
+
+    ~curl_connection() {
+        const sigpipe_shield shield;
+        easy_.reset();
+        multi_.reset();
+    }
+
+    /// False if libcurl had no memory for it.
+    [[nodiscard]] bool is_usable() const noexcept { return easy_ && multi_; }
 
     http_response send(const http_request& request) {
+        const sigpipe_shield shield;
         const header_list headers = list_of(request.headers);
         const std::string url = in_lower_case(request.url.substr(0, 8));
-        if (!easy_ || !multi_ || !headers || !(url.starts_with("http://") || url == "https://"))
+        if (!is_usable() || !headers || !(url.starts_with("http://") || url == "https://"))
             return {.failure = http_failure::interrupted,
                     .failure_text = "the request's URL or headers cannot be sent"};
         response_ = {};
@@ -155,11 +213,13 @@ private:
     /// Null if a header is invalid.
     static header_list list_of(const string_map& headers) {
         header_list list{curl_slist_append(nullptr, "Expect:")};
+        curl_slist* last = list.get(); // since appending walks to the end of what it is given
         for (const auto& [name, value] : headers) {
             const std::string line = value.empty() ? name + ';' : (name + ": ").append(value);
-            if (!list || !is_header_name(name) || !is_header_value(value) ||
-                !curl_slist_append(list.get(), line.c_str()))
+            if (!last || !is_header_name(name) || !is_header_value(value) ||
+                !curl_slist_append(last, line.c_str()))
                 return nullptr;
+            last = last->next;
         }
         return list;
     }
@@ -255,7 +315,8 @@ class curl_transport {
 public:
     /// Reads `rest.tls.*` and `rest.client.*`. Initialises libcurl, and never cleans it up.
     static result<curl_transport> from_properties(const string_map& properties) {
-        detail::property_reader in{properties};
+        const detail::client_properties client{properties};
+        detail::property_reader in = client.reader();
         detail::curl_options options{in};
         if (in.failure()) return *in.failure();
         static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -267,8 +328,12 @@ public:
         std::unique_ptr<detail::curl_connection> connection = take_idle();
         if (!connection) connection = std::make_unique<detail::curl_connection>(options_);
         http_response response = connection->send(request);
-        const std::lock_guard lock{pool_->mutex};
-        pool_->idle.push_back(std::move(connection));
+        // The catalog has answered, which a pool that cannot grow must not hide.
+        const auto keep = [&] {
+            const std::lock_guard lock{pool_->mutex};
+            pool_->idle.push_back(std::move(connection));
+        };
+        if (connection->is_usable()) detail::try_to(keep, [](const char*) {});
         return response;
     }
 
@@ -341,13 +406,14 @@ inline string_map reply_properties(const boost::json::value* object) {
     return properties;
 }
 
-/// From Iceberg's error shape or OAuth2's. Empty for any other body, such as a proxy's page.
+/// From Iceberg's error shape, OAuth2's or AWS's. Empty for any other body, such as a proxy's page.
 inline std::string reply_complaint(std::string_view body) {
     const boost::json::value reply = reply_in(body);
     const boost::json::value* failure = reply_member(&reply, "error");
     const std::string kind = reply_text(failure) + reply_text(reply_member(failure, "type"));
-    const std::string message = reply_text(reply_member(failure, "message")) +
-                                reply_text(reply_member(&reply, "error_description"));
+    std::string message = reply_text(reply_member(failure, "message"));
+    for (const char* key : {"error_description", "message", "Message"})
+        if (message.empty()) message = reply_text(reply_member(&reply, key));
     return kind + (kind.empty() || message.empty() ? "" : ": ") + message;
 }
 
@@ -439,8 +505,9 @@ inline std::string base64(std::string_view bytes) {
 /// How the client proves who it is, by `rest.auth.type` and the properties of that type.
 struct credentials {
     credentials(property_reader& in, const catalog_route& catalog) {
-        const bool has_oauth = !in.text("token").empty() || !in.text("credential").empty();
-        const std::string type = in_lower_case(in.text(type_key, has_oauth ? "oauth2" : "none"));
+        std::string type = short_name(in.text(type_key));
+        if (type.empty())
+            type = in.text("token").empty() && in.text("credential").empty() ? "none" : "oauth2";
         if (in.flag("rest.sigv4-enabled").value_or(false))
             in.refuse("rest.sigv4-enabled", std::string{"sigv4"} + needs_hook);
         else if (type == "sigv4" || type == "google")
@@ -451,6 +518,7 @@ struct credentials {
             read_oauth(in, catalog);
         else if (type != "none")
             in.refuse(type_key, "must be none, basic or oauth2, not " + in_quotes(type));
+        yield_to_header(catalog.headers());
     }
 
     std::string authorization;                 ///< The header to start with; may be empty.
@@ -464,11 +532,30 @@ private:
         " is not built in: sign the requests in a transport of your own, and give that to"
         " basic_rest_reporter<Transport>";
 
+    /// Java also takes the name of the class that implements a type.
+    static std::string short_name(std::string_view type) {
+        if (type == "org.apache.iceberg.rest.auth.NoopAuthManager") return "none";
+        if (type == "org.apache.iceberg.rest.auth.BasicAuthManager") return "basic";
+        if (type == "org.apache.iceberg.rest.auth.OAuth2Manager") return "oauth2";
+        if (type == "org.apache.iceberg.aws.RESTSigV4AuthManager") return "sigv4";
+        if (type == "org.apache.iceberg.gcp.auth.GoogleAuthManager") return "google";
+        return in_lower_case(type);
+    }
+
+    /// As in Java, the client's own `header.Authorization` wins; so no token is asked for.
+    void yield_to_header(const string_map& headers) {
+        const std::string_view own =
+            headers.get(header_named(headers, "Authorization")).value_or("");
+        if (own.empty() || (authorization.empty() && !token_request)) return;
+        authorization = own;
+        token_request.reset();
+    }
+
     void read_basic(property_reader& in) {
         constexpr std::string_view user_key = "rest.auth.basic.username";
         constexpr std::string_view password_key = "rest.auth.basic.password";
         const std::string user{in.text(user_key)};
-        const std::string password{in.all().get(password_key).value_or("")};
+        const std::string password{in.verbatim(password_key).value_or("")};
         if (user.empty() || user.find(':') != std::string::npos)
             in.refuse(user_key, "must be set, and hold no colon");
         if (password.empty()) in.refuse(password_key, "must be set");
@@ -493,7 +580,7 @@ private:
         set_header(token_request->headers, "Content-Type", "application/x-www-form-urlencoded");
     }
 
-    std::string token_form(const property_reader& in) {
+    std::string token_form(property_reader& in) {
         const std::string_view credential = in.text("credential");
         const std::size_t colon = credential.find(':');
         const bool has_id = colon != std::string_view::npos;
@@ -507,7 +594,7 @@ private:
         };
         add("client_id", credential.substr(0, has_id ? colon : 0));
         add("client_secret", secret);
-        add("scope", in.text("scope", "catalog"));
+        add("scope", without_blanks(in.verbatim("scope").value_or("catalog")));
         add("audience", in.text("audience"));
         add("resource", in.text("resource"));
         return form;
@@ -571,9 +658,9 @@ namespace icemetrics::detail {
 class catalog_session final : public catalog_destination {
 public:
     catalog_session(property_reader& in, sending_rules sending, curl_transport transport)
-        : catalog_destination(std::move(sending)), properties_(in.all()), client_route_(in),
-          credentials_(in, client_route_), transport_(std::move(transport)),
-          authorization_(credentials_.authorization) {}
+        : catalog_destination(std::move(sending)), properties_(in.all()),
+          warehouse_(in.text("warehouse")), client_route_(in), credentials_(in, client_route_),
+          transport_(std::move(transport)), authorization_(credentials_.authorization) {}
 
     void close() noexcept override {
         catalog_destination::close();
@@ -618,10 +705,22 @@ private:
         return in_the_way;
     }
 
+    [[nodiscard]] bool has_valid_token() const noexcept {
+        return !authorization_.empty() && clock::now() < expires_at_;
+    }
+
+    /// A token that is still valid serves on if its renewal fails, or there is no time for that.
     obstacle ensure_token() {
         if (!credentials_.token_request) return std::nullopt;
-        if (!authorization_.empty() && (!renew_at_ || clock::now() < *renew_at_))
-            return std::nullopt;
+        if (has_valid_token() && (clock::now() < renew_at_ || is_closing())) return std::nullopt;
+        obstacle in_the_way = fetch_token();
+        if (!in_the_way || !has_valid_token()) return in_the_way;
+        // Halving what is left keeps the tries few, each of which may take a whole timeout.
+        renew_at_ = clock::now() + (expires_at_ - clock::now()) / 2 + rules().backoff(0);
+        return std::nullopt;
+    }
+
+    obstacle fetch_token() {
         const clock::time_point asked_at = clock::now();
         const http_response response = exchange(transport_, *credentials_.token_request);
         if (!is_complete(response)) return setback("token", *credentials_.token_request, response);
@@ -634,14 +733,14 @@ private:
         if (const auto seconds = parse_integer(reply_text(reply_member(&reply, "expires_in"))))
             lifetime = std::chrono::seconds{std::clamp<std::int64_t>(*seconds, 0, INT32_MAX)};
         constexpr std::chrono::milliseconds longest_margin = std::chrono::minutes{5};
-        renew_at_ = asked_at + lifetime - (std::min)(lifetime / 10, longest_margin);
         authorization_ = "Bearer " + token;
+        expires_at_ = asked_at + lifetime;
+        renew_at_ = expires_at_ - (std::min)(lifetime / 10, longest_margin);
         return std::nullopt;
     }
 
     obstacle fetch_config() {
-        const std::string_view warehouse = property_reader{properties_}.text("warehouse");
-        http_request request = authorized(config_request(client_route_, warehouse));
+        http_request request = authorized(config_request(client_route_, warehouse_));
         http_response response = exchange(transport_, request);
         if (forget_token(response, authorization_)) {
             if (obstacle in_the_way = ensure_token()) return in_the_way;
@@ -691,14 +790,16 @@ private:
     }
 
     const string_map properties_;
+    const std::string warehouse_;
     const catalog_route client_route_;
     const credentials credentials_;
     curl_transport transport_;
 
-    std::mutex
-        mutex_; // held while a token or the configuration is fetched, so that one worker does
+    // Held while a token or the configuration is fetched, so that only one worker does that.
+    std::mutex mutex_;
     std::string authorization_;
-    std::optional<clock::time_point> renew_at_;
+    clock::time_point expires_at_ = (clock::time_point::max)(); // a given token's is not known
+    clock::time_point renew_at_ = expires_at_;
     std::optional<catalog_config> config_;
     obstacle refusal_;
     clock::time_point refused_until_{};
@@ -710,6 +811,7 @@ private:
 // ---- reporters/rest/detail/curl/exit_list.hpp ---------------------------------------------------
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -727,11 +829,16 @@ public:
     static void add(const std::shared_ptr<delivery_service>& service) {
         exit_list& list = of_this_process();
         const std::lock_guard lock{list.mutex_};
-        std::erase_if(list.services_, [](const auto& each) { return each.expired(); });
-        list.services_.push_back(service);
+        std::erase_if(list.services_, [](const auto& each) { return each.service.expired(); });
+        list.services_.push_back({service});
     }
 
 private:
+    struct entry {
+        std::weak_ptr<delivery_service> service;
+        deadline::clock::time_point until{};
+    };
+
     static std::atomic<exit_list*>& latest() noexcept {
         static constinit std::atomic<exit_list*> list{nullptr};
         return list;
@@ -752,16 +859,25 @@ private:
         exit_list& list = *latest().load();
         if (list.process_.is_inherited()) return;
         std::unique_lock lock{list.mutex_};
-        const auto services = std::move(list.services_);
+        auto services = std::move(list.services_);
         lock.unlock();
-        for (const auto& each : services)
-            if (const auto service = each.lock()) service->close(service->closing_deadline());
+
+        // All timeouts run from now, since the workers of all go on while one is waited for.
+        for (entry& each : services)
+            if (const auto service = each.service.lock()) each.until = service->closing_deadline();
+        for (const entry& each : services)
+            if (const auto service = each.service.lock()) service->close(each.until);
+
+        // A request that was cancelled late must still be out of the TLS library before that goes.
+        const deadline cancelled = std::chrono::milliseconds{200};
+        for (const entry& each : services)
+            if (const auto service = each.service.lock()) service->flush(cancelled);
     }
 
     process_mark process_;
     exit_list* parents_ = nullptr; // keeps it reachable for leak checkers
     std::mutex mutex_;
-    std::vector<std::weak_ptr<delivery_service>> services_;
+    std::vector<entry> services_;
 };
 
 } // namespace icemetrics::detail
@@ -774,8 +890,8 @@ private:
 namespace icemetrics {
 
 /// Posts reports to a REST catalog in the background, on libcurl. A worker gets the catalog's
-/// configuration and a token when there first is a report. Its other members are in
-/// `detail::catalog_reporter`. One that is still open at `exit` is closed then.
+/// configuration and a token when there first is a report. One that is still open at `exit` is
+/// closed then.
 class rest_reporter : public detail::catalog_reporter {
 public:
     /// One that is off.
@@ -785,19 +901,32 @@ public:
     /// true or `metrics-reporter-impl` names `rest`. Contacts nobody.
     static result<rest_reporter> from_properties(const string_map& properties,
                                                  delivery_options defaults = {}) {
-        auto delivery = start(properties, std::move(defaults), &open_session);
+        auto delivery = start(properties, std::move(defaults), [&](auto& in, auto rules) {
+            return open_session(in, std::move(rules), curl_transport::from_properties(properties));
+        });
         if (!delivery) return delivery.error();
         rest_reporter made{*delivery};
         if (*delivery) detail::exit_list::add(*delivery);
         return made;
     }
 
+    /// Queues a scan or commit report, and never waits for the catalog.
+    using catalog_reporter::report;
+    /// False if it is off, or the catalog has said that it takes no reports.
+    using catalog_reporter::enabled;
+    using catalog_reporter::wants;
+    /// Waits for the reports accepted so far; true if none is still pending.
+    using catalog_reporter::flush;
+    /// Delivers until a deadline, or for `close_timeout`; drops the rest and all later reports.
+    using catalog_reporter::close;
+    using catalog_reporter::stats;
+
 private:
     explicit rest_reporter(started delivery) noexcept : catalog_reporter(std::move(delivery)) {}
 
     static std::unique_ptr<detail::catalog_session> open_session(detail::property_reader& in,
-                                                                 detail::sending_rules rules) {
-        result<curl_transport> transport = curl_transport::from_properties(in.all());
+                                                                 detail::sending_rules rules,
+                                                                 result<curl_transport> transport) {
         if (transport)
             return std::make_unique<detail::catalog_session>(in, std::move(rules),
                                                              std::move(*transport));
@@ -806,6 +935,9 @@ private:
     }
 };
 static_assert(reporter<rest_reporter>);
+
+template <>
+inline constexpr bool detail::guards_its_close<rest_reporter> = true;
 
 /// Adds `rest`, which `rest-metrics-reporting-enabled=true` also selects. An error if it is there.
 inline result<void> register_rest_reporter(reporter_registry& registry,

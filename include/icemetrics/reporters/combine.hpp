@@ -2,6 +2,7 @@
 
 #include <icemetrics/report/any_report.hpp>
 #include <icemetrics/reporters/any_reporter.hpp>
+#include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/detail/dispatch.hpp>
 #include <icemetrics/support/deadline.hpp>
 
@@ -41,6 +42,9 @@ struct combined_reporter {
 
     std::vector<any_reporter> members;
 };
+
+template <>
+inline constexpr bool guards_its_close<combined_reporter> = true;
 
 } // namespace detail
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/detail/dispatch.hpp>
 #include <icemetrics/reporters/detail/pattern_compiler.hpp>
 #include <icemetrics/reporters/detail/pattern_program.hpp>
@@ -109,6 +110,9 @@ namespace detail {
 
 template <class R>
 inline constexpr bool is_made_of_reporters<filtering_reporter<R>> = true;
+
+template <class R>
+inline constexpr bool guards_its_close<filtering_reporter<R>> = closes_at_any_time<R>;
 
 } // namespace detail
 } // namespace icemetrics

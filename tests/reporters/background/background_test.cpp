@@ -42,7 +42,7 @@ TEST_CASE("only the types that the reporter takes are queued, and as themselves"
     CHECK(scans_only.stats().accepted == 0);
 }
 
-TEST_CASE("a full queue drops and counts, and a worker tells of it") {
+TEST_CASE("a full queue drops and counts, and the first drop is told at once") {
     const harness::heard_errors errors;
     const gated_reporter slow;
     const im::background_reporter queue{slow, {.max_reports = 3}};
@@ -51,12 +51,30 @@ TEST_CASE("a full queue drops and counts, and a worker tells of it") {
     for (int i = 1; i < 10; ++i) CHECK(queue.report(numbered(i)) == (i < 3));
     CHECK(books_of(queue) == books{0, 0, 7, 3});
     CHECK_FALSE(queue.flush(10ms));
-    CHECK(errors.messages().empty());
+    CHECK(errors.messages() == strings{"background reporter: 1 report dropped: the queue is full"});
     slow.entry->open();
-    CHECK(queue.flush(30s));
+    queue.close();
     CHECK(books_of(queue) == books{3, 0, 7, 0});
+    CHECK(errors.messages().at(1) ==
+          "background reporter: 6 more reports dropped: the queue is full");
+}
+
+TEST_CASE("each drop is told under its own cause") {
+    const harness::heard_errors errors;
+    const gated_reporter stuck;
+    const im::background_reporter queue{stuck, {.max_reports = 3, .max_bytes = 50'000}};
+    queue.report(im::scan_report{.table_name = std::string(60'000, 'x')});
+    for (int i = 0; i < 10; ++i) queue.report(numbered(i));
+    stuck.entry->await_arrivals(1);
+    queue.close(0s);
+    for (int i = 0; i < 3; ++i) queue.report(numbered(i));
     CHECK(errors.messages() ==
-          strings{"background reporter: 7 reports dropped: the queue is full"});
+          strings{"background reporter: 1 report dropped: too large for the queue",
+                  "background reporter: 9 more reports dropped: the queue is full (7); "
+                  "still queued at close (2)",
+                  "background reporter: 1 more report dropped: it came after close"});
+    stuck.entry->open();
+    CHECK(queue.flush(30s));
 }
 
 TEST_CASE("bytes are bounded, wherever in a report they are") {

@@ -91,7 +91,8 @@ TEST_CASE_FIXTURE(scripted_client, "only a request that never left is sent again
     CHECK(books_of(rest) == books{1, 3, 0, 0});
     CHECK(errors.messages() ==
           strings{"rest reporter: 1 report not delivered: reset",
-                  "rest reporter: 2 more reports not delivered: the transport threw"});
+                  "rest reporter: 2 more reports not delivered: no response (1); "
+                  "the transport threw (1)"});
 }
 
 TEST_CASE_FIXTURE(scripted_client, "a wait that would outlast closing is not begun") {
@@ -108,6 +109,35 @@ TEST_CASE_FIXTURE(scripted_client, "a wait that would outlast closing is not beg
         open({{"rest-metrics-reporting-max-retry-wait-ms", "3600000"}})->report(numbered(1));
         CHECK_MESSAGE(requests.size() == (resent ? 2 : 1), text);
     }
+}
+
+TEST_CASE_FIXTURE(scripted_client,
+                  "the environment matters only for the properties that are read") {
+    CHECK(open({{"s3.session-token", "env:ICEMETRICS_IS_NOT_SET"}})->enabled());
+    CHECK(open({{"token", "env:ICEMETRICS_IS_NOT_SET"}})->enabled()); // the transport's business
+    for (const char* key : {"rest-metrics-reporting-enabled", "prefix", "rest.client.max-retries"})
+        CHECK(open({{key, "env:ICEMETRICS_IS_NOT_SET"}}).error() ==
+              im::error{key, "the environment has no \"ICEMETRICS_IS_NOT_SET\""});
+    for (const bool on : {true, false}) {
+        setenv("ICEMETRICS_TEST_SWITCH", on ? "true" : "false", 1);
+        const char* value = "env:ICEMETRICS_TEST_SWITCH";
+        CHECK(open({{"rest-metrics-reporting-enabled", value}})->enabled() == on);
+        CHECK(open({{"rest-metrics-reporting-enabled", ""},
+                    {"rest.metrics-reporting-enabled", value}})
+                  ->enabled() == on);
+    }
+}
+
+TEST_CASE_FIXTURE(scripted_client, "Retry-After holds for the next report too") {
+    script = {{429, "1"}};
+    const reporter rest = *open(
+        {{"rest.client.max-retries", "0"}, {"rest-metrics-reporting-max-retry-wait-ms", "60000"}});
+    const auto began = std::chrono::steady_clock::now();
+    rest.report(numbered(1));
+    rest.report(numbered(2));
+    CHECK(rest.flush(30s));
+    CHECK(std::chrono::steady_clock::now() - began >= 1s);
+    CHECK(books_of(rest) == books{1, 1, 0, 0});
 }
 
 TEST_CASE_FIXTURE(scripted_client, "a wrong property is named, and a secret in it is not") {

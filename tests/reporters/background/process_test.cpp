@@ -7,7 +7,8 @@
 #include <csignal>
 #include <optional>
 
-TEST_CASE("a forked child neither hangs nor resends") {
+TEST_CASE("a forked child neither hangs nor resends, and tells once of what it drops") {
+    const harness::heard_errors errors;
     const gated_reporter slow;
     std::optional<im::background_reporter<gated_reporter>> queue{std::in_place, slow};
     for (int i = 0; i < 3; ++i) queue->report(numbered(i));
@@ -21,10 +22,12 @@ TEST_CASE("a forked child neither hangs nor resends") {
         if (child == 0) {
             alarm(30);
             const bool as_promised =
-                !queue->report(im::scan_report{}) && queue->flush(1h) &&
-                queue->stats() == im::delivery_stats{.accepted = 1, .dropped = 1};
+                !queue->report(im::scan_report{}) && errors.messages().size() == 1 &&
+                has(errors.messages()[0], "forked child") && !queue->report(im::scan_report{}) &&
+                queue->flush(1h) &&
+                queue->stats() == im::delivery_stats{.accepted = 2, .dropped = 2};
             queue.reset();
-            _exit(as_promised && slow.memory.size() == 0 ? 0 : 1);
+            _exit(as_promised && slow.memory.size() == 0 && errors.messages().size() == 1 ? 0 : 1);
         }
         int status = -1;
         waitpid(child, &status, 0);

@@ -79,3 +79,24 @@ TEST_CASE_FIXTURE(three_reporters, "a table cannot switch rest on") {
     CHECK(cached.for_table({{impl, "rest"}})->is_noop());
     CHECK(rest.built == 0);
 }
+
+TEST_CASE_FIXTURE(three_reporters, "the client's choice may be in the environment, a table's not") {
+    setenv("ICEMETRICS_TEST_REPORTER", "mine", 1);
+    const im::cached_reporter cached{registry, {{impl, "env:ICEMETRICS_TEST_REPORTER"}}};
+    cached.report(scan_of("t"));
+    CHECK(mine.reports == 1);
+    CHECK(cached.for_table({{impl, "env:ICEMETRICS_TEST_REPORTER"}}).error().where == impl);
+    CHECK(cached.for_table({{rest_enabled, "env:PATH"}}).error().cause ==
+          "must be true or false, not \"env:PATH\"");
+}
+
+TEST_CASE_FIXTURE(three_reporters, "a scan after close is told of once, whatever has been built") {
+    const harness::heard_errors errors;
+    const im::context<im::atomic_storage, im::cached_reporter> metrics{
+        im::cached_reporter{registry, {{impl, "mine,other,rest"}}}};
+    const auto scan = metrics.table("t").start_scan();
+    metrics.close();
+    scan.finish([] { return im::scan_info{}; });
+    CHECK_FALSE(metrics.table("t").start_scan().enabled());
+    CHECK(errors.messages().size() == 1);
+}

@@ -13,9 +13,19 @@ TEST_CASE_FIXTURE(test_catalog, "fixed credentials go with every request") {
     };
     setenv("ICEMETRICS_TEST_TOKEN", "from-outside", 1);
     CHECK(header_for({}).empty());
-    CHECK(header_for({{"token", "abc\n"}, {"header.authorization", "other"}}) == "Bearer abc");
+    CHECK(header_for({{"token", "abc\n"}}) == "Bearer abc");
+    CHECK(header_for({{"token", "abc"}, {"header.authorization", "other"}}) == "other");
+    CHECK(header_for({{"credential", "a:b"}, {"header.Authorization", "other"}}) == "other");
+    CHECK(requests("token").empty());
     CHECK(header_for({{"token", "env:ICEMETRICS_TEST_TOKEN"}}) == "Bearer from-outside");
     CHECK(header_for({{"token", "abc"}, {"rest.auth.type", "none"}}).empty());
+    const std::string java = "org.apache.iceberg.rest.auth.";
+    CHECK(header_for({{"token", "abc"}, {"rest.auth.type", java + "NoopAuthManager"}}).empty());
+    CHECK(header_for({{"token", "abc"}, {"rest.auth.type", java + "OAuth2Manager"}}) ==
+          "Bearer abc");
+    CHECK(header_for({{"rest.auth.type", java + "BasicAuthManager"},
+                      {"rest.auth.basic.username", "me"},
+                      {"rest.auth.basic.password", "p"}}) == "Basic bWU6cA==");
     CHECK(basic("p") == "Basic bWU6cA==");
     CHECK(basic("é") == "Basic bWU6w6k=");
     CHECK(basic("p:w") == "Basic bWU6cDp3");
@@ -28,8 +38,10 @@ TEST_CASE_FIXTURE(test_catalog, "client credentials get one token for all worker
                {"oauth2-server-uri", "idp/token"},
                {"scope", "a:b"},
                {"audience", "x"}}));
+    send(open({{"credential", "only"}, {"scope", ""}}));
     const auto asked = requests("token");
-    REQUIRE(asked.size() == 2);
+    REQUIRE(asked.size() == 3);
+    CHECK(asked[2].body == "grant_type=client_credentials&client_secret=only");
     CHECK(asked[0].target == "/v1/oauth/tokens");
     CHECK(asked[0].body ==
           "grant_type=client_credentials&client_id=id&client_secret=s%3Ae%20c%26&scope=catalog");
@@ -46,6 +58,21 @@ TEST_CASE_FIXTURE(test_catalog, "a token is renewed before it expires") {
     send(rest, 2);
     CHECK(headers("metrics", "Authorization") ==
           strings{"Bearer brief", "Bearer issued-2", "Bearer issued-2"});
+}
+
+TEST_CASE_FIXTURE(test_catalog, "a token whose renewal fails serves until it expires") {
+    // Its life runs from the request, so this one arrives in its last tenth.
+    script("token", [](const httplib::Request& request, httplib::Response& response) {
+        std::this_thread::sleep_for(4500ms);
+        with_status(200, R"({"access_token":"old","expires_in":5})")(request, response);
+    });
+    script("token", with_status(401), 100);
+    const im::rest_reporter rest = open({{"credential", "id:secret"}});
+    CHECK(send(rest, 3) == books{3, 0, 0, 0});
+    CHECK(headers("metrics", "Authorization") == strings(3, "Bearer old"));
+    CHECK(requests("token").size() >= 2);
+    std::this_thread::sleep_for(500ms);
+    CHECK(send(rest) == books{3, 1, 0, 0});
 }
 
 TEST_CASE_FIXTURE(test_catalog, "a refused token is replaced, and the report resent once") {
@@ -80,10 +107,12 @@ TEST_CASE_FIXTURE(test_catalog, "secrets that a server repeats are kept out of w
     script("token",
            with_status(400, R"({"error":"no","error_description":"hunter 2 hunter%202"})"));
     script("metrics", with_status(403, R"({"error":{"message":"issued-2 with key-123456"}})"));
-    send(open(client));
-    send(open(client));
-    CHECK(warnings() == "rest reporter: 1 report not delivered: token: HTTP 400 no: *** ***\n"
-                        "rest reporter: 1 report not delivered: HTTP 403 *** with ***\n");
+    script("metrics", with_status(403, R"({"message":"'Bearer issued-3' is no signature"})"));
+    for (int i = 0; i < 3; ++i) send(open(client));
+    CHECK(warnings() ==
+          "rest reporter: 1 report not delivered: token: HTTP 400 no: *** ***\n"
+          "rest reporter: 1 report not delivered: HTTP 403 *** with ***\n"
+          "rest reporter: 1 report not delivered: HTTP 403 'Bearer ***' is no signature\n");
 }
 
 TEST_CASE_FIXTURE(test_catalog, "what cannot work is refused at set-up") {
@@ -92,6 +121,10 @@ TEST_CASE_FIXTURE(test_catalog, "what cannot work is refused at set-up") {
     };
     CHECK(has(refusal("rest.auth.type", "SigV4").cause, "basic_rest_reporter<Transport>"));
     CHECK(has(refusal("rest.sigv4-enabled", "true").cause, "basic_rest_reporter<Transport>"));
+    CHECK(has(refusal("rest.auth.type", "org.apache.iceberg.aws.RESTSigV4AuthManager").cause,
+              "basic_rest_reporter<Transport>"));
+    for (const char* key : {"credential", "warehouse", "rest.tls.ca-file"})
+        CHECK(refusal(key, "env:ICEMETRICS_IS_NOT_SET").where == key);
     CHECK(refusal("rest.auth.type", "kerberos").where == "rest.auth.type");
     CHECK(refusal("rest.auth.type", "basic").where == "rest.auth.basic.username");
     CHECK(refusal("token", "a\r\nb").message() == "token: must hold no control character");

@@ -85,3 +85,15 @@ TEST_CASE_FIXTURE(test_catalog, "the registry adds rest to the configured report
     REQUIRE(requests("metrics").size() == 1);
     CHECK(requests("metrics")[0].body == im::to_json(logged.reports<im::commit_report>().at(0)));
 }
+
+TEST_CASE_FIXTURE(test_catalog, "what Java's clients are given is accepted") {
+    setenv("ICEMETRICS_TEST_SWITCH", "true", 1);
+    im::reporter_registry registry;
+    CHECK(im::register_rest_reporter(registry));
+    im::cached_reporter{
+        registry, properties({{"rest-metrics-reporting-enabled", "env:ICEMETRICS_TEST_SWITCH"},
+                              {"s3.session-token", "env:ICEMETRICS_IS_NOT_SET"},
+                              {"rest.client.connection-timeout-ms", "0"}})}
+        .report(numbered(1));
+    CHECK(requests("metrics").size() == 1);
+}

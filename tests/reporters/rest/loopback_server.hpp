@@ -14,6 +14,26 @@
 
 namespace harness {
 
+/// The server's end of a request's connection, or -1. httplib does not show it, so it is looked
+/// for.
+inline int socket_of(const httplib::Request& request) {
+    for (int socket = 0; socket < 1024; ++socket) {
+        sockaddr_in peer{};
+        socklen_t size = sizeof peer;
+        if (getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0 &&
+            peer.sin_family == AF_INET && ntohs(peer.sin_port) == request.remote_port)
+            return socket;
+    }
+    return -1;
+}
+
+/// Sends a TCP reset, as a load balancer does to an idle connection.
+inline void reset_connection(const httplib::Request& request) {
+    sockaddr nowhere{};
+    nowhere.sa_family = AF_UNSPEC;
+    static_cast<void>(connect(socket_of(request), &nowhere, sizeof nowhere));
+}
+
 /// Serves one handler on a port that stays its own while it is stopped, and then refuses
 /// connections. It takes the proxy variables out of the environment, for its clients' sake.
 class loopback_server {
@@ -48,6 +68,8 @@ public:
     void start(std::unique_ptr<httplib::Server> server = std::make_unique<httplib::Server>()) {
         server_ = std::move(server);
         server_->Get(".*", handler_).Post(".*", handler_);
+        // Each stalled connection holds a thread.
+        server_->new_task_queue = [] { return new httplib::ThreadPool{40}; };
         server_->set_socket_options(share_port).set_tcp_nodelay(true);
         server_->set_keep_alive_max_count(1'000'000).set_keep_alive_timeout(1);
         if (!server_->bind_to_port("127.0.0.1", port_)) throw std::runtime_error{"cannot listen"};

@@ -20,15 +20,9 @@ answer unfinished_body(gate& until, int status) {
     };
 }
 
-/// Ends the connection with no answer. httplib does not show its socket, so it is looked for.
+/// Ends the connection with no answer.
 void hang_up(const httplib::Request& request, httplib::Response&) {
-    for (int socket = 0; socket < 1024; ++socket) {
-        sockaddr_in peer{};
-        socklen_t size = sizeof peer;
-        if (getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0 &&
-            peer.sin_family == AF_INET && ntohs(peer.sin_port) == request.remote_port)
-            shutdown(socket, SHUT_RDWR);
-    }
+    shutdown(harness::socket_of(request), SHUT_RDWR);
 }
 
 } // namespace
@@ -71,13 +65,37 @@ TEST_CASE_FIXTURE(test_catalog, "a report that timed out is not resent, but the 
     CHECK(requests("metrics").size() == 3);
 }
 
+TEST_CASE("alone: exits with stalled reporters" * doctest::skip()) {
+    const auto stalled = [] {
+        im::rest_reporter rest =
+            *im::rest_reporter::from_properties({{"uri", "env:CATALOG"},
+                                                 {"metrics-reporter-impl", "rest"},
+                                                 {"rest-metrics-reporting-timeout-ms", "1000"}});
+        for (int i = 0; i < 100; ++i) rest.report(numbered(i));
+        return rest;
+    };
+    const std::array never_destroyed{stalled(), stalled(), stalled(), stalled()};
+    static const std::array statics{stalled(), stalled(), stalled(), stalled()};
+    std::exit(0);
+}
+
+TEST_CASE_FIXTURE(test_catalog, "at exit stalled reporters share one timeout") {
+    // Each reporter asks again after every timeout, so the requests count the timeouts waited:
+    // in turn, the first would ask once and the last eight times.
+    script("config", silence(stall), 100);
+    CHECK(run_alone("alone: exits with stalled reporters", "CATALOG=" + server.uri()) == 0);
+    CHECK(requests("config").size() >= 8);
+    CHECK(requests("config").size() <= 2 * 8);
+}
+
 TEST_CASE_FIXTURE(test_catalog, "close does not sit out Retry-After: 86400") {
     script("metrics", with_status(429, "", "86400"), 3);
     const im::rest_reporter rest = open({{"rest-metrics-reporting-max-retry-wait-ms", "86400000"}});
     for (int i = 0; i < 3; ++i) rest.report(numbered(i));
     CHECK_FALSE(rest.flush(100ms));
     rest.close(1h);
-    CHECK(books_of(rest) == books{0, 3, 0, 0});
+    CHECK(books_of(rest) == books{0, 1, 2, 0});
+    CHECK(requests("metrics").size() == 1);
 }
 
 TEST_CASE_FIXTURE(test_catalog, "a report is not resent when a reused connection ends unanswered") {

@@ -3,6 +3,7 @@
 #include <openssl/pem.h>
 #include <openssl/x509.h>
 
+#include <csignal>
 #include <cstdio>
 
 namespace {
@@ -69,6 +70,40 @@ TEST_CASE_FIXTURE(tls_catalog, "the last reports go out over TLS at exit") {
     CHECK(requests("metrics").size() == 20);
 }
 
+TEST_CASE("alone: lets go of connections that the catalog has reset" * doctest::skip()) {
+    std::signal(SIGPIPE, SIG_DFL); // as most hosts have it, and httplib does not
+    const im::string_map client{{"uri", "env:CATALOG"},
+                                {"rest.tls.ca-file", "env:CA_FILE"},
+                                {"metrics-reporter-impl", "rest"}};
+    const im::delivery_options on_this_thread{.executor = [](const auto& task) { task(); }};
+    const auto closed = *im::rest_reporter::from_properties(client);
+    const auto used_again = *im::rest_reporter::from_properties(client, on_this_thread);
+    const auto destroyed = *im::curl_transport::from_properties(client);
+    const std::string uri = std::getenv("CATALOG");
+    test_catalog::send(closed);
+    test_catalog::send(used_again);
+    CHECK(destroyed.send({"GET", uri + "/v1/config"}).status == 200);
+
+    CHECK(im::curl_transport::from_properties(client)->send({"POST", uri + "/reset"}).status ==
+          200);
+    closed.close();
+    CHECK(test_catalog::send(used_again) == books{2, 0, 0, 0});
+
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, nullptr, &mask);
+    CHECK(sigismember(&mask, SIGPIPE) == 0);
+}
+
+TEST_CASE_FIXTURE(tls_catalog, "an idle connection that the catalog resets raises no SIGPIPE") {
+    script("token", [this](const httplib::Request& asking, httplib::Response&) {
+        for (const httplib::Request& earlier : requests("config"))
+            if (earlier.remote_port != asking.remote_port) harness::reset_connection(earlier);
+    });
+    CHECK(run_alone("alone: lets go of connections that the catalog has reset",
+                    "CATALOG=" + uri + " CA_FILE='" + ca_file + "'") == 0);
+    CHECK(requests("metrics").size() == 3);
+}
+
 TEST_CASE_FIXTURE(test_catalog, "one connection serves all requests, large ones too") {
     im::scan_report large = numbered(1);
     large.metadata.set("padding", std::string(2'000'000, 'x'));
@@ -107,4 +142,10 @@ TEST_CASE_FIXTURE(test_catalog, "a host signs requests around curl_transport") {
             client, {*im::curl_transport::from_properties(client), signature})
             ->report(numbered(1));
     CHECK(headers("metrics", "Authorization") == strings{"signed"});
+}
+
+TEST_CASE("the libcurl that was asked for is the one that is loaded" *
+          doctest::skip(!std::getenv("ICEMETRICS_LIBCURL"))) {
+    CHECK(std::string_view{curl_version_info(CURLVERSION_NOW)->version}.starts_with(
+        std::getenv("ICEMETRICS_LIBCURL")));
 }

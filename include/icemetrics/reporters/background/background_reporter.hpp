@@ -8,6 +8,7 @@
 #include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 
+#include <chrono>
 #include <concepts>
 #include <memory>
 #include <utility>
@@ -15,7 +16,7 @@
 namespace icemetrics {
 
 /// Takes a slow reporter off the engine's threads: `report` copies into a bounded queue, and
-/// workers call `R`. `flush`, `close` and `stats` are in `detail::delivery_owner`.
+/// workers call `R`.
 ///
 /// It may be a static object. In a forked child it drops what it is given, and leaves the
 /// parent's reports to the parent. What `R` borrows must outlive a call that overruns `close`.
@@ -41,7 +42,8 @@ public:
               "background reporter", std::make_unique<target>(std::forward<Args>(args)...),
               std::move(options))) {}
 
-    /// Never waits for a delivery, and does no I/O. False if the report was dropped.
+    /// Never waits for a delivery. False if the report was dropped, which the error handler may
+    /// hear on this thread.
     template <class Report>
         requires(receives<R, Report> && std::constructible_from<any_report, const Report&>)
     bool report(const Report& report) const noexcept {
@@ -60,6 +62,12 @@ public:
                (service()->is_inherited() ? receives<R, Report> : detail::wants<Report>(inner()));
     }
 
+    /// Waits for the reports accepted so far; true if none is still pending.
+    using delivery_owner::flush;
+    /// Delivers until a deadline, or for `close_timeout`; drops the rest and all later reports.
+    using delivery_owner::close;
+    using delivery_owner::stats;
+
     /// The workers may be using it.
     [[nodiscard]] R& inner() const noexcept {
         return static_cast<target&>(service()->to()).held.get();
@@ -71,7 +79,8 @@ private:
         explicit target(Args&&... args) : held(std::in_place, std::forward<Args>(args)...) {}
 
         bool flush(deadline until) noexcept override { return held.flush(until); }
-        void close() noexcept override { held.close(); }
+        // A delivery that is still under way has had its time.
+        void close() noexcept override { held.close(std::chrono::milliseconds{0}); }
 
         detail::closing_reporter<R> held;
     };
@@ -98,6 +107,9 @@ namespace detail {
 
 template <class R>
 inline constexpr bool is_made_of_reporters<background_reporter<R>> = true;
+
+template <class R>
+inline constexpr bool guards_its_close<background_reporter<R>> = true;
 
 } // namespace detail
 } // namespace icemetrics

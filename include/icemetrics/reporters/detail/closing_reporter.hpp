@@ -1,21 +1,33 @@
 #pragma once
 
+#include <icemetrics/reporters/detail/close_gate.hpp>
 #include <icemetrics/reporters/detail/dispatch.hpp>
+#include <icemetrics/reporters/fwd.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/support/deadline.hpp>
 
-#include <atomic>
+#include <chrono>
 #include <concepts>
-#include <cstddef>
 #include <utility>
 
 namespace icemetrics::detail {
 
+/// Whether a reporter's `close` may overlap its other calls, as those of the library's may.
+template <class R>
+inline constexpr bool guards_its_close = false;
+
+template <class R>
+inline constexpr bool closes_at_any_time = !closable<R> || guards_its_close<reached<R>>;
+
+template <>
+inline constexpr bool guards_its_close<any_reporter> = true;
+
+template <class... Reporters>
+inline constexpr bool guards_its_close<chain<Reporters...>> =
+    (closes_at_any_time<Reporters> && ...);
+
 /// Holds a reporter and keeps the promise about `close`: once, at the latest on destruction, with
-/// no `report` or `flush` during or after it.
-///
-/// Nobody waits. If calls are under way when `close` comes, the last of them does the closing; so
-/// a reporter may close its own context, and a forked child cannot hang here.
+/// no `report` or `flush` during or after it. The first report that comes too late is told of.
 template <reporter R>
 class closing_reporter {
 public:
@@ -31,45 +43,75 @@ public:
 
     template <class Report>
     [[nodiscard]] bool wants() noexcept {
-        return detail::wants<Report>(reporter_) && is_open(state_.load(std::memory_order_relaxed));
+        if constexpr (!receives<R, Report> || std::same_as<R, noop_reporter>) {
+            return false;
+        } else {
+            if (gate_.is_shut()) [[unlikely]]
+                return turn_away<Report>();
+            if (!detail::wants<Report>(reporter_)) return false;
+            gate_.mark_used();
+            return true;
+        }
     }
 
     /// False if the reporter threw.
     template <class Report>
     bool report(const Report& report) noexcept {
-        return unless_closed([&] { return deliver(reporter_, report); });
+        bool succeeded = true;
+        if (!unless_closed([&] { succeeded = deliver(reporter_, report); })) turn_away<Report>();
+        return succeeded;
     }
 
     bool flush(deadline until) noexcept {
-        return unless_closed([&] { return detail::flush(reporter_, until); });
+        bool succeeded = true;
+        unless_closed([&] { succeeded = detail::flush(reporter_, until); });
+        return succeeded;
     }
 
-    void close() noexcept {
-        if (state_.fetch_or(closed, std::memory_order_acq_rel) == 0) detail::close(reporter_);
+    /// Closing may be slow, so it is done on this thread, once the calls under way have ended;
+    /// from within such a call, when that ends. If they outlast `patience` and the reporter cannot
+    /// be closed beside them, the last of them closes it.
+    void close(std::chrono::milliseconds patience = usual_patience) noexcept {
+        if (gate_.shut_out()) close_after_calls(patience);
     }
 
 private:
-    static constexpr std::size_t closed = 1;
-    static constexpr std::size_t one_call = 2;
+    static constexpr std::chrono::milliseconds usual_patience{closes_at_any_time<R> ? 250 : 2000};
 
-    static constexpr bool is_open(std::size_t state) noexcept { return (state & closed) == 0; }
+    /// Always false. A reporter that was in use is not asked: each of its members would tell too.
+    template <class Report>
+    [[gnu::noinline]] bool turn_away() noexcept {
+        if (receives<R, Report> && (gate_.was_used() || detail::wants<Report>(reporter_)))
+            gate_.tell_of_late_report();
+        return false;
+    }
 
-    bool unless_closed(std::invocable auto call) noexcept {
-        std::size_t state = state_.load(std::memory_order_relaxed);
-        if constexpr (!closable<R>) {
-            return !is_open(state) || call();
-        } else {
-            do {
-                if (!is_open(state)) return true;
-            } while (!state_.compare_exchange_weak(state, state + one_call));
-            const bool succeeded = call();
-            if (state_.fetch_sub(one_call) == one_call + closed) detail::close(reporter_);
-            return succeeded;
+    void close_after_calls([[maybe_unused]] std::chrono::milliseconds patience) noexcept {
+        if constexpr (closable<R>) {
+            gate_.wait_for_calls(patience);
+            if (closes_at_any_time<R> || !gate_.leave_to_last_call()) detail::close(reporter_);
         }
     }
 
+    bool unless_closed(std::invocable auto work) noexcept {
+        if constexpr (!closable<R>) {
+            if (gate_.is_shut()) return false;
+            work();
+        } else {
+            if (!gate_.enter()) return false;
+            const bool owes_close = [&] {
+                close_gate::call under_way{gate_};
+                work();
+                return under_way.owes_close();
+            }();
+            if (gate_.leave()) detail::close(reporter_);
+            if (owes_close) close_after_calls(usual_patience);
+        }
+        return true;
+    }
+
     R reporter_;
-    std::atomic<std::size_t> state_{0};
+    close_gate gate_;
 };
 
 } // namespace icemetrics::detail

@@ -22,7 +22,8 @@
 namespace icemetrics {
 
 /// A catalog's reporter: built from its properties on first use, closed once, and the no-op from
-/// then on. If it cannot be built it is the no-op too, and the error handler hears why, once.
+/// then on. If it cannot be built it is the no-op too, and the error handler hears why, once; but
+/// after a lack of memory the next use tries again.
 ///
 /// Thread-safe. Copies share the reporter. A factory must not use the reporter that it is building.
 class cached_reporter {
@@ -44,12 +45,15 @@ public:
     /// A table's properties come from the server and from whoever may alter the table. So they
     /// can switch the catalog's REST reporter off, but neither switch it on nor configure it.
     result<any_reporter> for_table(const string_map& table_properties) const {
-        const state& catalog = built();
+        if (!is_settled()) return error{where, no_memory};
+        const state& catalog = *state_;
         if (catalog.closed) return any_reporter{};
         if (catalog.failure) return *catalog.failure;
 
         detail::property_reader table{table_properties};
         const bool keeps_rest = detail::rest_switch(table).value_or(true);
+        if (table.text(detail::reporter_key).starts_with(detail::from_environment))
+            table.refuse(detail::reporter_key, "a table's value cannot come from the environment");
         if (table.failure()) return *table.failure();
         const result<any_reporter> own =
             table.text(detail::reporter_key).empty()
@@ -62,12 +66,12 @@ public:
     template <class Report>
         requires std::constructible_from<any_report, const Report&>
     bool report(const Report& report) const noexcept {
-        return detail::deliver(built().both, report);
+        return is_settled() && detail::deliver(state_->both, report);
     }
 
     template <class Report>
     [[nodiscard]] bool wants() const noexcept {
-        return built().both.wants<Report>();
+        return is_settled() && state_->both.wants<Report>();
     }
 
     /// Builds nothing.
@@ -78,15 +82,18 @@ public:
     /// Closes what the catalog built, also for the tables that hold it. Builds nothing.
     void close() const noexcept {
         state_->closed = true;
-        const state& catalog = built();
-        catalog.in_process.close();
-        catalog.rest.close();
+        if (!is_settled()) return;
+        state_->in_process.close();
+        state_->rest.close();
     }
 
     /// How many copies share the reporter.
     [[nodiscard]] long use_count() const noexcept { return state_.use_count(); }
 
 private:
+    static constexpr const char* where = "cached_reporter";
+    static constexpr const char* no_memory = "out of memory";
+
     struct state {
         state(const reporter_registry& from, string_map with)
             : registry(from), properties(std::move(with)) {}
@@ -96,11 +103,11 @@ private:
             return registry.build(from);
         }
 
+        /// Changes nothing if it throws.
         void build() {
-            detail::property_reader in{properties};
-            const bool wants_rest = detail::reporter_choice{in}.rest;
-            const auto first = in.failure() ? *in.failure() : build_in_process(properties);
-            const auto second = first && wants_rest
+            const detail::reporter_choice chosen{properties};
+            const auto first = chosen.failure ? *chosen.failure : build_in_process(properties);
+            const auto second = first && chosen.rest
                                     ? registry.build(detail::overlaid(
                                           properties, {{detail::reporter_key, detail::rest_name}}))
                                     : any_reporter{};
@@ -108,9 +115,9 @@ private:
                 failure = first ? second.error() : first.error();
                 return;
             }
+            both = combine(*first, *second);
             in_process = *first;
             rest = *second;
-            both = combine(in_process, rest);
         }
 
         const reporter_registry registry;
@@ -124,23 +131,29 @@ private:
         any_reporter both;
     };
 
-    state& built() const noexcept {
-        if (!state_->settled.load(std::memory_order_acquire)) settle(*state_);
-        return *state_;
+    [[nodiscard]] bool is_settled() const noexcept {
+        return state_->settled.load(std::memory_order_acquire) || settle(*state_);
     }
 
-    static void settle(state& catalog) noexcept {
-        {
-            const std::lock_guard lock{catalog.mutex};
-            if (catalog.settled.load(std::memory_order_relaxed)) return;
-            if (!catalog.closed) detail::guarded("cached_reporter", [&] { catalog.build(); });
-            catalog.settled.store(true, std::memory_order_release);
-        }
-        if (catalog.failure) detail::raise_error(catalog.failure->where, catalog.failure->cause);
+    static bool settle(state& catalog) noexcept {
+        std::unique_lock lock{catalog.mutex};
+        if (catalog.settled.load(std::memory_order_relaxed)) return true;
+        const bool settled =
+            catalog.closed || detail::try_to([&] { catalog.build(); }, [](const char*) {});
+        catalog.settled.store(settled, std::memory_order_release);
+        lock.unlock();
+        if (!settled)
+            detail::raise_error(where, no_memory);
+        else if (catalog.failure)
+            detail::raise_error(catalog.failure->where, catalog.failure->cause);
+        return settled;
     }
 
     std::shared_ptr<state> state_;
 };
 static_assert(reporter<cached_reporter>);
+
+template <>
+inline constexpr bool detail::guards_its_close<cached_reporter> = true;
 
 } // namespace icemetrics

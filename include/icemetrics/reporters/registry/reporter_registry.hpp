@@ -11,10 +11,12 @@
 
 #include <concepts>
 #include <cstdio>
+#include <exception>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -91,9 +93,8 @@ public:
     /// The reporters listed in `metrics-reporter-impl`, then `rest` if it is switched on, behind
     /// the properties' `table_filter`. With none of them, the no-op.
     result<any_reporter> build(const string_map& properties) const {
-        detail::property_reader in{properties};
-        detail::reporter_choice chosen{in};
-        if (in.failure()) return *in.failure();
+        detail::reporter_choice chosen{properties};
+        if (chosen.failure) return *chosen.failure;
         result<table_filter> tables = table_filter::from_properties(properties);
         if (!tables) return tables.error();
         if (chosen.rest) chosen.names.emplace_back(detail::rest_name);
@@ -134,12 +135,22 @@ private:
         return any_reporter{std::move(*made)};
     }
 
-    static result<any_reporter> call(const factory& make, std::string_view name,
+    /// What the factory throws is an error, except a lack of memory, which may pass.
+    static result<any_reporter> call(const factory& make, [[maybe_unused]] std::string_view name,
                                      const string_map& properties) {
-        result<any_reporter> made{any_reporter{}};
-        detail::try_to([&] { made = make(properties); },
-                       [&](const char* cause) { made = refusal(name, printable(cause)); });
-        return made;
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+        try {
+            return make(properties);
+        } catch (const std::bad_alloc&) {
+            throw;
+        } catch (const std::exception& failure) {
+            return refusal(name, printable(failure.what()));
+        } catch (...) {
+            return refusal(name, "unknown exception");
+        }
+#else
+        return make(properties);
+#endif
     }
 
     static error refusal(std::string_view name, std::string cause) {

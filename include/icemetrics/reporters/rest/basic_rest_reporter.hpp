@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/background/delivery_options.hpp>
+#include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/rest/detail/attempt.hpp>
 #include <icemetrics/reporters/rest/detail/catalog_destination.hpp>
 #include <icemetrics/reporters/rest/detail/catalog_reporter.hpp>
@@ -19,7 +20,7 @@ namespace icemetrics {
 
 /// Posts reports to a REST catalog in the background, through the host's own HTTP client and
 /// credentials. It asks for no configuration and no token: a host that talks to the catalog
-/// already has both. Its other members are in `detail::catalog_reporter`.
+/// already has both.
 template <http_transport Transport>
 class basic_rest_reporter : public detail::catalog_reporter {
 public:
@@ -41,6 +42,17 @@ public:
         return basic_rest_reporter{std::move(*delivery)};
     }
 
+    /// Queues a scan or commit report, and never waits for the catalog.
+    using catalog_reporter::report;
+    /// False if it is off, or the catalog has said that it takes no reports.
+    using catalog_reporter::enabled;
+    using catalog_reporter::wants;
+    /// Waits for the reports accepted so far; true if none is still pending.
+    using catalog_reporter::flush;
+    /// Delivers until a deadline, or for `close_timeout`; drops the rest and all later reports.
+    using catalog_reporter::close;
+    using catalog_reporter::stats;
+
 private:
     explicit basic_rest_reporter(started delivery) noexcept
         : catalog_reporter(std::move(delivery)) {}
@@ -60,5 +72,8 @@ private:
         Transport transport_;
     };
 };
+
+template <class Transport>
+inline constexpr bool detail::guards_its_close<basic_rest_reporter<Transport>> = true;
 
 } // namespace icemetrics

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <icemetrics/reporters/registry/detail/client_properties.hpp>
 #include <icemetrics/reporters/rest/detail/curl/curl_connection.hpp>
 #include <icemetrics/reporters/rest/detail/curl/curl_options.hpp>
 #include <icemetrics/reporters/rest/http.hpp>
 #include <icemetrics/support/detail/properties.hpp>
+#include <icemetrics/support/error_handler.hpp>
 #include <icemetrics/support/result.hpp>
 #include <icemetrics/support/string_map.hpp>
 
@@ -22,7 +24,8 @@ class curl_transport {
 public:
     /// Reads `rest.tls.*` and `rest.client.*`. Initialises libcurl, and never cleans it up.
     static result<curl_transport> from_properties(const string_map& properties) {
-        detail::property_reader in{properties};
+        const detail::client_properties client{properties};
+        detail::property_reader in = client.reader();
         detail::curl_options options{in};
         if (in.failure()) return *in.failure();
         static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -34,8 +37,12 @@ public:
         std::unique_ptr<detail::curl_connection> connection = take_idle();
         if (!connection) connection = std::make_unique<detail::curl_connection>(options_);
         http_response response = connection->send(request);
-        const std::lock_guard lock{pool_->mutex};
-        pool_->idle.push_back(std::move(connection));
+        // The catalog has answered, which a pool that cannot grow must not hide.
+        const auto keep = [&] {
+            const std::lock_guard lock{pool_->mutex};
+            pool_->idle.push_back(std::move(connection));
+        };
+        if (connection->is_usable()) detail::try_to(keep, [](const char*) {});
         return response;
     }
 

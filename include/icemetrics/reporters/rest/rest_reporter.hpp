@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/background/delivery_options.hpp>
+#include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/registry/detail/reporter_choice.hpp>
 #include <icemetrics/reporters/registry/reporter_registry.hpp>
 #include <icemetrics/reporters/rest/curl_transport.hpp>
@@ -18,8 +19,8 @@
 namespace icemetrics {
 
 /// Posts reports to a REST catalog in the background, on libcurl. A worker gets the catalog's
-/// configuration and a token when there first is a report. Its other members are in
-/// `detail::catalog_reporter`. One that is still open at `exit` is closed then.
+/// configuration and a token when there first is a report. One that is still open at `exit` is
+/// closed then.
 class rest_reporter : public detail::catalog_reporter {
 public:
     /// One that is off.
@@ -29,19 +30,32 @@ public:
     /// true or `metrics-reporter-impl` names `rest`. Contacts nobody.
     static result<rest_reporter> from_properties(const string_map& properties,
                                                  delivery_options defaults = {}) {
-        auto delivery = start(properties, std::move(defaults), &open_session);
+        auto delivery = start(properties, std::move(defaults), [&](auto& in, auto rules) {
+            return open_session(in, std::move(rules), curl_transport::from_properties(properties));
+        });
         if (!delivery) return delivery.error();
         rest_reporter made{*delivery};
         if (*delivery) detail::exit_list::add(*delivery);
         return made;
     }
 
+    /// Queues a scan or commit report, and never waits for the catalog.
+    using catalog_reporter::report;
+    /// False if it is off, or the catalog has said that it takes no reports.
+    using catalog_reporter::enabled;
+    using catalog_reporter::wants;
+    /// Waits for the reports accepted so far; true if none is still pending.
+    using catalog_reporter::flush;
+    /// Delivers until a deadline, or for `close_timeout`; drops the rest and all later reports.
+    using catalog_reporter::close;
+    using catalog_reporter::stats;
+
 private:
     explicit rest_reporter(started delivery) noexcept : catalog_reporter(std::move(delivery)) {}
 
     static std::unique_ptr<detail::catalog_session> open_session(detail::property_reader& in,
-                                                                 detail::sending_rules rules) {
-        result<curl_transport> transport = curl_transport::from_properties(in.all());
+                                                                 detail::sending_rules rules,
+                                                                 result<curl_transport> transport) {
         if (transport)
             return std::make_unique<detail::catalog_session>(in, std::move(rules),
                                                              std::move(*transport));
@@ -50,6 +64,9 @@ private:
     }
 };
 static_assert(reporter<rest_reporter>);
+
+template <>
+inline constexpr bool detail::guards_its_close<rest_reporter> = true;
 
 /// Adds `rest`, which `rest-metrics-reporting-enabled=true` also selects. An error if it is there.
 inline result<void> register_rest_reporter(reporter_registry& registry,

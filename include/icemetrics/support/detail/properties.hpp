@@ -53,11 +53,20 @@ class property_reader {
 public:
     explicit property_reader(const string_map& properties) noexcept : properties_(&properties) {}
 
+    /// Reading a key of `faults` is a failure, with the cause that is given there.
+    property_reader(const string_map& properties, const string_map& faults) noexcept
+        : properties_(&properties), faults_(&faults) {}
+
     [[nodiscard]] const string_map& all() const noexcept { return *properties_; }
 
-    [[nodiscard]] std::string_view text(std::string_view key,
-                                        std::string_view otherwise = {}) const noexcept {
-        const std::string_view value = without_blanks(properties_->get(key).value_or(""));
+    /// With its blanks, and even if it is empty.
+    std::optional<std::string_view> verbatim(std::string_view key) {
+        if (faults_ && faults_->contains(key)) refuse(key, std::string{*faults_->get(key)});
+        return properties_->get(key);
+    }
+
+    std::string_view text(std::string_view key, std::string_view otherwise = {}) {
+        const std::string_view value = without_blanks(verbatim(key).value_or(""));
         return value.empty() ? otherwise : value;
     }
 
@@ -86,6 +95,7 @@ public:
 
 private:
     const string_map* properties_;
+    const string_map* faults_ = nullptr;
     std::optional<error> failure_;
 };
 

@@ -6,6 +6,7 @@
 #include <icemetrics/reporters/background/detail/footprint.hpp>
 #include <icemetrics/reporters/background/detail/process_mark.hpp>
 #include <icemetrics/reporters/background/detail/report_queue.hpp>
+#include <icemetrics/reporters/background/detail/shared_timeout.hpp>
 #include <icemetrics/reporters/background/detail/signal_shield.hpp>
 #include <icemetrics/reporters/background/detail/warning_summary.hpp>
 #include <icemetrics/support/deadline.hpp>
@@ -36,7 +37,8 @@ public:
     start(const char* name, std::unique_ptr<destination> to, delivery_options options) {
         options.workers = (std::max)(options.workers, std::size_t{1});
         auto service = std::make_shared<delivery_service>(name, std::move(to), std::move(options));
-        service->start_threads();
+        std::unique_lock lock{service->mutex_};
+        service->start_threads(lock);
         service->until_closed_ = service;
         return service;
     }
@@ -46,13 +48,22 @@ public:
 
     [[nodiscard]] destination& to() const noexcept { return *to_; }
     [[nodiscard]] bool is_inherited() const noexcept { return process_.is_inherited(); }
-    [[nodiscard]] deadline closing_deadline() const noexcept { return options_.close_timeout; }
 
-    /// False if the report was dropped. The warning is left to a worker: a handler may do I/O.
+    [[nodiscard]] deadline closing_deadline() const noexcept {
+        const deadline in_full = options_.close_timeout;
+        if (is_inherited()) return in_full;
+        const std::lock_guard lock{mutex_};
+        if (queue_.stats().pending == 0) return in_full;
+        return in_full.when() - (clock::now() - shared_timeout::start(advanced_at_));
+    }
+
+    /// False if the report was dropped. This thread tells of that, since the workers may be stuck.
     template <class Report>
     bool submit(const Report& report, courier deliver) noexcept {
         if (is_inherited()) {
-            dropped_in_child_.fetch_add(1, std::memory_order_relaxed);
+            if (dropped_in_child_.fetch_add(1, std::memory_order_relaxed) == 0)
+                raise_error(name_,
+                            "reports are dropped: a forked child needs a reporter of its own");
             return false;
         }
         const std::size_t bytes = footprint(report);
@@ -75,21 +86,23 @@ public:
     }
 
     void close(deadline until) noexcept {
-        if (is_inherited()) return warn_of_fork();
+        if (is_inherited()) return;
         std::unique_lock lock{mutex_};
         if (std::exchange(closed_, true)) return;
+        const bool had_work = queue_.stats().pending > 0;
         lock.unlock();
         has_work_.notify_all();
 
         // The last tenth of the time is for the deliveries under way to end.
-        const auto last_tenth = (until.when() - clock::now()) / 10;
+        const clock::time_point began = clock::now();
+        const auto last_tenth = (until.when() - began) / 10;
         const deadline last_start = until.when() - (std::min)(last_tenth, longest_ending);
         to_->finish_by(last_start);
         drain(last_start);
+        const bool ran_out = had_work && clock::now() >= last_start.when();
 
         lock.lock();
         const std::size_t abandoned = queue_.drop_waiting();
-        const std::uint64_t refused = std::exchange(refused_, 0);
         const bool idle =
             progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
                                  [this] { return queue_.stats().pending == 0; });
@@ -98,7 +111,7 @@ public:
         end_threads(idle);
         if (idle) to_->flush(until);
         to_->close();
-        drops_.add(refused, no_room);
+        if (ran_out) shared_timeout::ran_out(began);
         drops_.add(abandoned, "still queued at close");
         drops_.tell_now();
         until_closed_.reset();
@@ -108,7 +121,6 @@ private:
     using clock = deadline::clock;
     static constexpr clock::duration shortest_ending = std::chrono::milliseconds{20};
     static constexpr clock::duration longest_ending = std::chrono::milliseconds{200};
-    static constexpr const char* no_room = "the queue is full";
 
     /// Counts as one running task until it has run, or the executor has thrown it away.
     struct task {
@@ -128,27 +140,42 @@ private:
     bool enqueue(std::optional<any_report>& report, courier deliver, std::size_t bytes) noexcept {
         std::unique_lock lock{mutex_};
         const auto push = [&] { queue_.push(std::move(*report), deliver, bytes); };
-        if (closed_ || !report || !queue_.has_room_for(bytes) ||
-            !try_to(push, [](const char*) {})) {
-            queue_.count_refusal();
-            ++refused_;
-            if (options_.executor) add_task(lock);
-            return false;
-        }
-        if (options_.executor) {
-            add_task(lock);
-        } else {
-            lock.unlock();
-            has_work_.notify_one();
-        }
+        if (closed_) return refuse(lock, "it came after close");
+        if (bytes > options_.max_bytes) return refuse(lock, "too large for the queue");
+        if (!queue_.has_room_for(bytes)) return refuse(lock, "the queue is full");
+        if (!report || !try_to(push, [](const char*) {})) return refuse(lock, "out of memory");
+
+        if (queue_.stats().pending == 1) advanced_at_ = clock::now();
+        summon_worker(lock);
+        lock.unlock();
+        has_work_.notify_one();
         return true;
+    }
+
+    /// Always false.
+    [[gnu::cold]] bool refuse(std::unique_lock<std::mutex>& lock, const char* cause) noexcept {
+        queue_.count_refusal();
+        const bool first_late_one = closed_ && !std::exchange(refused_after_close_, true);
+        if (!closed_) summon_worker(lock);
+        lock.unlock();
+        drops_.add(1, cause);
+        first_late_one ? drops_.tell_now() : drops_.tell_if_due();
+        return false;
+    }
+
+    /// Threads that could not be started are tried for again. May let go of the lock meanwhile.
+    void summon_worker(std::unique_lock<std::mutex>& lock) noexcept {
+        if (options_.executor)
+            add_task(lock);
+        else if (workers_ == 0 && queue_.has_waiting())
+            start_threads(lock);
     }
 
     /// Waits for the reports accepted so far; later ones do not prolong it.
     bool drain(deadline until) noexcept {
         std::unique_lock lock{mutex_};
         const std::uint64_t so_far = queue_.stats().accepted;
-        if (options_.executor) add_task(lock);
+        summon_worker(lock);
         progress_.wait_until(lock, until.when(),
                              [&] { return !queue_.has_any_of_first(so_far) || workers_ == 0; });
         return !queue_.has_any_of_first(so_far);
@@ -157,25 +184,26 @@ private:
     void deliver_waiting(std::unique_lock<std::mutex>& lock) noexcept {
         while (queue_.has_waiting()) {
             report_queue::entry next = queue_.take();
-            const std::uint64_t refused = std::exchange(refused_, 0);
             lock.unlock();
-            drops_.add(refused, no_room);
             drops_.tell_if_due();
             const delivery_outcome outcome = next.deliver(*to_, any_report{std::move(next.report)});
             lock.lock();
             queue_.settle(next.number, next.bytes, outcome);
+            if (outcome == delivery_outcome::delivered) advanced_at_ = clock::now();
             progress_.notify_all();
         }
     }
 
-    void start_threads() noexcept {
-        if (options_.executor) return;
-        [[maybe_unused]] const signal_shield shield;
-        const std::lock_guard lock{mutex_};
-        guarded(name_, [this] {
+    void start_threads(std::unique_lock<std::mutex>& lock) noexcept {
+        const auto start_all = [this] {
+            [[maybe_unused]] const signal_shield shield;
             for (; workers_ < options_.workers; ++workers_)
                 threads_.emplace_back([self = shared_from_this()] { self->run_thread(); });
-        });
+        };
+        if (options_.executor || try_to(start_all, [](const char*) {})) return;
+        lock.unlock();
+        raise_error(name_, "a worker's thread could not be started");
+        lock.lock();
     }
 
     void run_thread() noexcept {
@@ -212,30 +240,25 @@ private:
         progress_.notify_all();
     }
 
-    void warn_of_fork() noexcept {
-        if (dropped_in_child_.load(std::memory_order_relaxed) > 0 && !warned_.exchange(true))
-            raise_error(name_, "reports were dropped: a forked child needs a reporter of its own");
-    }
-
     const char* name_;
     const delivery_options options_;
     const std::unique_ptr<destination> to_;
     warning_summary drops_{name_, "dropped"};
-    std::vector<std::thread> threads_;
+    std::vector<std::thread> threads_; // changes under the lock, and only until `close` ends them
     /// A child never resets this, and so never destroys its parent's threads and connections.
     std::shared_ptr<delivery_service> until_closed_;
 
     process_mark process_;
     std::atomic<std::uint64_t> dropped_in_child_{0};
-    std::atomic<bool> warned_{false};
 
     mutable std::mutex mutex_; // guards all below, and is never held over a call out
     std::condition_variable has_work_;
     std::condition_variable progress_;
     report_queue queue_;
-    std::size_t workers_ = 0;   // threads, or tasks with the executor
-    std::uint64_t refused_ = 0; // not yet in `drops_`
+    std::size_t workers_ = 0;         // threads, or tasks with the executor
+    clock::time_point advanced_at_{}; // the latest success, or the end of the latest idleness
     bool closed_ = false;
+    bool refused_after_close_ = false;
 };
 
 } // namespace icemetrics::detail

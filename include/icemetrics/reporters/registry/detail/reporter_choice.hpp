@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/reporters/registry/detail/client_properties.hpp>
 #include <icemetrics/support/detail/named_list.hpp>
 #include <icemetrics/support/detail/properties.hpp>
 
@@ -31,18 +32,22 @@ inline std::optional<bool> rest_switch(property_reader& in) {
     return in.flag(in.text(rest_switch_key).empty() ? rest_switch_alias : rest_switch_key);
 }
 
-/// Which reporters some properties ask for.
+/// Which reporters the client's properties ask for.
 struct reporter_choice {
     std::vector<std::string> names; ///< In order, each once, and without `rest`.
     bool rest = false;
+    std::optional<error> failure;
 
-    explicit reporter_choice(property_reader& in) {
+    explicit reporter_choice(const string_map& properties) {
+        const client_properties client{properties};
+        property_reader in = client.reader();
         named_list<bool> listed;
         for (std::string_view list = in.text(reporter_key); !list.empty();)
             listed[registered_name(take_item(list))] = true;
         for (const auto& entry : listed.entries())
             if (!entry.first.empty() && entry.first != rest_name) names.push_back(entry.first);
         rest = rest_switch(in).value_or(listed.find(rest_name) != nullptr);
+        failure = in.failure();
     }
 };
 

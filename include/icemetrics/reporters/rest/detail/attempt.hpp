@@ -38,7 +38,7 @@ inline attempt unsuccessful(const http_response& response, bool try_again) {
 /// is the catalog's answer even if the body after it broke off.
 inline attempt judge_post(const http_response& response) {
     const int status = response.status;
-    if (status / 100 == 2 || status == 304) return {};
+    if (status / 100 == 2) return {};
     return unsuccessful(response,
                         status == 429 || (status == 503 && response.retry_after) ||
                             (status == 0 && response.failure == http_failure::unreachable));

@@ -56,6 +56,8 @@ public:
 protected:
     virtual attempt post(const table_identifier& table, const std::string& json) = 0;
 
+    [[nodiscard]] bool is_closing() const noexcept { return closing_.is_closing(); }
+
     /// One exchange, within the timeout and the time left to close.
     http_response exchange(http_transport auto& transport, http_request request) {
         request.timeout = (std::min)(rules_.timeout, closing_.time_left().value_or(rules_.timeout));
@@ -74,7 +76,7 @@ private:
     static constexpr int patience_at_close = 3;
 
     delivery_outcome send(const table_identifier& table, const std::string& json) {
-        if (unwanted_ || closing_.is_over()) return drop();
+        if (unwanted_ || closing_.is_over() || !sit_out_pause()) return drop();
         attempt last = post(table, json);
         for (int retries = 0; last.verdict == attempt::again && wait(last, retries); ++retries)
             last = post(table, json);
@@ -96,15 +98,26 @@ private:
 
     /// False if the report is not to be tried again.
     bool wait(const attempt& last, int retries) {
-        using std::chrono::milliseconds;
+        if (last.asked_wait) pause_for(*last.asked_wait);
         const bool looks_down = !last.asked_wait && ++fruitless_tries_ > patience_at_close;
         if (retries >= rules_.max_retries || (looks_down && closing_.is_closing())) return false;
-        milliseconds pause = rules_.backoff(retries);
-        if (last.asked_wait)
-            pause = *last.asked_wait > std::chrono::floor<std::chrono::seconds>(rules_.max_wait)
-                        ? rules_.max_wait
-                        : (std::max)(pause, milliseconds{*last.asked_wait});
-        return closing_.sleep_until(pause);
+        return closing_.sleep_until(rules_.backoff(retries)) && sit_out_pause();
+    }
+
+    /// `Retry-After` is the catalog's word to the client, and so holds for all reports and workers.
+    void pause_for(std::chrono::seconds asked) noexcept {
+        const bool too_long = asked > std::chrono::floor<std::chrono::seconds>(rules_.max_wait);
+        const auto end = deadline::clock::now() + (too_long ? rules_.max_wait : asked);
+        auto known = paused_until_.load();
+        while (known < end && !paused_until_.compare_exchange_weak(known, end)) {
+        }
+    }
+
+    /// False if the time to close would be up first. Another worker may prolong the pause.
+    bool sit_out_pause() noexcept {
+        for (auto end = paused_until_.load(); deadline::clock::now() < end; end = paused_until_)
+            if (!closing_.sleep_until(end)) return false;
+        return true;
     }
 
     delivery_outcome skip(const std::string& label) {
@@ -119,6 +132,7 @@ private:
     const sending_rules rules_;
     closing_signal closing_;
     warning_summary failures_{warns_as, "not delivered"};
+    std::atomic<deadline::clock::time_point> paused_until_{};
     std::atomic<std::int64_t> fruitless_tries_{0};
     std::atomic<bool> unwanted_{false};
     std::atomic<bool> has_skipped_{false};

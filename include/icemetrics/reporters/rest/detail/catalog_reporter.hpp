@@ -3,6 +3,7 @@
 #include <icemetrics/report/reports.hpp>
 #include <icemetrics/reporters/background/detail/delivery_owner.hpp>
 #include <icemetrics/reporters/background/detail/delivery_service.hpp>
+#include <icemetrics/reporters/registry/detail/client_properties.hpp>
 #include <icemetrics/reporters/registry/detail/reporter_choice.hpp>
 #include <icemetrics/reporters/rest/detail/catalog_destination.hpp>
 #include <icemetrics/reporters/rest/detail/sending_rules.hpp>
@@ -20,7 +21,8 @@ namespace icemetrics::detail {
 /// knows no other kind. One that is off wants none, and has no thread.
 class catalog_reporter : public delivery_owner {
 public:
-    /// Never waits for the catalog, and does no I/O. False if the report was dropped.
+    /// Never waits for the catalog. False if the report was dropped, which the error handler may
+    /// hear on this thread.
     bool report(const scan_report& scan) const noexcept { return offer(scan); }
     bool report(const commit_report& commit) const noexcept { return offer(commit); }
 
@@ -46,14 +48,12 @@ protected:
     template <std::invocable<property_reader&, sending_rules> Make>
     static result<started> start(const string_map& properties, delivery_options defaults,
                                  Make make) {
-        property_reader given{properties};
-        const bool is_on = reporter_choice{given}.rest;
-        if (given.failure()) return *given.failure();
-        if (!is_on) return started{};
+        const reporter_choice chosen{properties};
+        if (chosen.failure) return *chosen.failure;
+        if (!chosen.rest) return started{};
 
-        const result<string_map> resolved = with_environment(properties);
-        if (!resolved) return resolved.error();
-        property_reader in{*resolved};
+        const client_properties client{properties};
+        property_reader in = client.reader();
         std::unique_ptr<catalog_destination> to = make(in, sending_rules{in, std::move(defaults)});
         if (in.failure()) return *in.failure();
         delivery_options options = to->rules().delivery;

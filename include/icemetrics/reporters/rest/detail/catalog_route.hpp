@@ -51,8 +51,9 @@ public:
         if (!is_path_text(prefix_)) in.refuse("prefix", "must already be encoded for a URL");
         if (!is_path_text(separator_)) separator_ = percent_encoded(separator_);
 
-        for (const auto& [key, value] : in.all())
-            if (key.starts_with(header_key)) add_header(in, key, without_blanks(value));
+        string_map spellings;
+        for (const auto& property : in.all())
+            if (property.first.starts_with(header_key)) add_header(in, property.first, spellings);
         set_header(headers_, "Accept", "application/json");
     }
 
@@ -76,14 +77,17 @@ public:
 private:
     static constexpr std::string_view header_key = "header.";
 
-    void add_header(property_reader& in, std::string_view key, std::string_view value) {
+    /// `spellings` has the headers so far by their names in lower case, which spares a search.
+    void add_header(property_reader& in, std::string_view key, string_map& spellings) {
+        const std::string_view value = in.text(key);
         const std::string_view name = key.substr(header_key.size());
         const std::string lower = in_lower_case(name);
         if (!is_header_name(name)) in.refuse(key, "is not a header's name");
         if (!is_header_value(value)) in.refuse(key, "must hold no control character");
         if (lower == "content-length" || lower == "transfer-encoding")
             in.refuse(key, "is the HTTP client's to set");
-        set_header(headers_, name, value);
+        if (!spellings.contains(lower)) spellings.set(lower, name);
+        headers_.set(*spellings.get(lower), value);
     }
 
     std::string uri_;

@@ -55,12 +55,18 @@ constexpr bool is_header_value(std::string_view value) noexcept {
     });
 }
 
-/// Replaces the header, however its name is capitalised.
-inline void set_header(string_map& headers, std::string_view name, std::string_view value) {
+/// The name as `headers` capitalises it, or as it is given if there is no such header.
+inline std::string_view header_named(const string_map& headers, std::string_view name) {
     const std::string lower = in_lower_case(name);
     for (const auto& header : headers)
-        if (in_lower_case(header.first) == lower) return headers.set(header.first, value);
-    headers.set(name, value);
+        if (header.first.size() == name.size() && in_lower_case(header.first) == lower)
+            return header.first;
+    return name;
+}
+
+/// Replaces the header, however its name is capitalised. It looks at every header.
+inline void set_header(string_map& headers, std::string_view name, std::string_view value) {
+    headers.set(header_named(headers, name), value);
 }
 
 /// The wait that a `Retry-After` asks for, in seconds or as `Sun, 06 Nov 1994 08:49:37 GMT`.

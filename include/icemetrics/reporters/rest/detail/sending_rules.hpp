@@ -2,35 +2,17 @@
 
 #include <icemetrics/reporters/background/delivery_options.hpp>
 #include <icemetrics/support/detail/properties.hpp>
-#include <icemetrics/support/result.hpp>
-#include <icemetrics/support/string_map.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <string>
 #include <string_view>
 #include <utility>
 
 namespace icemetrics::detail {
 
 inline constexpr std::int64_t milliseconds_a_day = 86'400'000;
-
-/// Replaces each value `env:NAME` by that environment variable, as Java does. Only for the
-/// client's own properties: a server must not read the client's environment.
-inline result<string_map> with_environment(const string_map& properties) {
-    string_map resolved = properties;
-    for (const auto& [key, value] : properties) {
-        if (!value.starts_with("env:")) continue;
-        const char* found = std::getenv(value.substr(4).c_str());
-        if (!found)
-            return error{printable(key), "the environment has no " + in_quotes(value.substr(4))};
-        resolved.set(key, found);
-    }
-    return resolved;
-}
 
 /// How long and how often a report is tried, and how many wait meanwhile.
 struct sending_rules {

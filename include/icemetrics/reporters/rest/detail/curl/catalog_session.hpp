@@ -29,9 +29,9 @@ namespace icemetrics::detail {
 class catalog_session final : public catalog_destination {
 public:
     catalog_session(property_reader& in, sending_rules sending, curl_transport transport)
-        : catalog_destination(std::move(sending)), properties_(in.all()), client_route_(in),
-          credentials_(in, client_route_), transport_(std::move(transport)),
-          authorization_(credentials_.authorization) {}
+        : catalog_destination(std::move(sending)), properties_(in.all()),
+          warehouse_(in.text("warehouse")), client_route_(in), credentials_(in, client_route_),
+          transport_(std::move(transport)), authorization_(credentials_.authorization) {}
 
     void close() noexcept override {
         catalog_destination::close();
@@ -76,10 +76,22 @@ private:
         return in_the_way;
     }
 
+    [[nodiscard]] bool has_valid_token() const noexcept {
+        return !authorization_.empty() && clock::now() < expires_at_;
+    }
+
+    /// A token that is still valid serves on if its renewal fails, or there is no time for that.
     obstacle ensure_token() {
         if (!credentials_.token_request) return std::nullopt;
-        if (!authorization_.empty() && (!renew_at_ || clock::now() < *renew_at_))
-            return std::nullopt;
+        if (has_valid_token() && (clock::now() < renew_at_ || is_closing())) return std::nullopt;
+        obstacle in_the_way = fetch_token();
+        if (!in_the_way || !has_valid_token()) return in_the_way;
+        // Halving what is left keeps the tries few, each of which may take a whole timeout.
+        renew_at_ = clock::now() + (expires_at_ - clock::now()) / 2 + rules().backoff(0);
+        return std::nullopt;
+    }
+
+    obstacle fetch_token() {
         const clock::time_point asked_at = clock::now();
         const http_response response = exchange(transport_, *credentials_.token_request);
         if (!is_complete(response)) return setback("token", *credentials_.token_request, response);
@@ -92,14 +104,14 @@ private:
         if (const auto seconds = parse_integer(reply_text(reply_member(&reply, "expires_in"))))
             lifetime = std::chrono::seconds{std::clamp<std::int64_t>(*seconds, 0, INT32_MAX)};
         constexpr std::chrono::milliseconds longest_margin = std::chrono::minutes{5};
-        renew_at_ = asked_at + lifetime - (std::min)(lifetime / 10, longest_margin);
         authorization_ = "Bearer " + token;
+        expires_at_ = asked_at + lifetime;
+        renew_at_ = expires_at_ - (std::min)(lifetime / 10, longest_margin);
         return std::nullopt;
     }
 
     obstacle fetch_config() {
-        const std::string_view warehouse = property_reader{properties_}.text("warehouse");
-        http_request request = authorized(config_request(client_route_, warehouse));
+        http_request request = authorized(config_request(client_route_, warehouse_));
         http_response response = exchange(transport_, request);
         if (forget_token(response, authorization_)) {
             if (obstacle in_the_way = ensure_token()) return in_the_way;
@@ -149,14 +161,16 @@ private:
     }
 
     const string_map properties_;
+    const std::string warehouse_;
     const catalog_route client_route_;
     const credentials credentials_;
     curl_transport transport_;
 
-    std::mutex
-        mutex_; // held while a token or the configuration is fetched, so that one worker does
+    // Held while a token or the configuration is fetched, so that only one worker does that.
+    std::mutex mutex_;
     std::string authorization_;
-    std::optional<clock::time_point> renew_at_;
+    clock::time_point expires_at_ = (clock::time_point::max)(); // a given token's is not known
+    clock::time_point renew_at_ = expires_at_;
     std::optional<catalog_config> config_;
     obstacle refusal_;
     clock::time_point refused_until_{};

@@ -35,8 +35,9 @@ inline std::string base64(std::string_view bytes) {
 /// How the client proves who it is, by `rest.auth.type` and the properties of that type.
 struct credentials {
     credentials(property_reader& in, const catalog_route& catalog) {
-        const bool has_oauth = !in.text("token").empty() || !in.text("credential").empty();
-        const std::string type = in_lower_case(in.text(type_key, has_oauth ? "oauth2" : "none"));
+        std::string type = short_name(in.text(type_key));
+        if (type.empty())
+            type = in.text("token").empty() && in.text("credential").empty() ? "none" : "oauth2";
         if (in.flag("rest.sigv4-enabled").value_or(false))
             in.refuse("rest.sigv4-enabled", std::string{"sigv4"} + needs_hook);
         else if (type == "sigv4" || type == "google")
@@ -47,6 +48,7 @@ struct credentials {
             read_oauth(in, catalog);
         else if (type != "none")
             in.refuse(type_key, "must be none, basic or oauth2, not " + in_quotes(type));
+        yield_to_header(catalog.headers());
     }
 
     std::string authorization;                 ///< The header to start with; may be empty.
@@ -60,11 +62,30 @@ private:
         " is not built in: sign the requests in a transport of your own, and give that to"
         " basic_rest_reporter<Transport>";
 
+    /// Java also takes the name of the class that implements a type.
+    static std::string short_name(std::string_view type) {
+        if (type == "org.apache.iceberg.rest.auth.NoopAuthManager") return "none";
+        if (type == "org.apache.iceberg.rest.auth.BasicAuthManager") return "basic";
+        if (type == "org.apache.iceberg.rest.auth.OAuth2Manager") return "oauth2";
+        if (type == "org.apache.iceberg.aws.RESTSigV4AuthManager") return "sigv4";
+        if (type == "org.apache.iceberg.gcp.auth.GoogleAuthManager") return "google";
+        return in_lower_case(type);
+    }
+
+    /// As in Java, the client's own `header.Authorization` wins; so no token is asked for.
+    void yield_to_header(const string_map& headers) {
+        const std::string_view own =
+            headers.get(header_named(headers, "Authorization")).value_or("");
+        if (own.empty() || (authorization.empty() && !token_request)) return;
+        authorization = own;
+        token_request.reset();
+    }
+
     void read_basic(property_reader& in) {
         constexpr std::string_view user_key = "rest.auth.basic.username";
         constexpr std::string_view password_key = "rest.auth.basic.password";
         const std::string user{in.text(user_key)};
-        const std::string password{in.all().get(password_key).value_or("")};
+        const std::string password{in.verbatim(password_key).value_or("")};
         if (user.empty() || user.find(':') != std::string::npos)
             in.refuse(user_key, "must be set, and hold no colon");
         if (password.empty()) in.refuse(password_key, "must be set");
@@ -89,7 +110,7 @@ private:
         set_header(token_request->headers, "Content-Type", "application/x-www-form-urlencoded");
     }
 
-    std::string token_form(const property_reader& in) {
+    std::string token_form(property_reader& in) {
         const std::string_view credential = in.text("credential");
         const std::size_t colon = credential.find(':');
         const bool has_id = colon != std::string_view::npos;
@@ -103,7 +124,7 @@ private:
         };
         add("client_id", credential.substr(0, has_id ? colon : 0));
         add("client_secret", secret);
-        add("scope", in.text("scope", "catalog"));
+        add("scope", without_blanks(in.verbatim("scope").value_or("catalog")));
         add("audience", in.text("audience"));
         add("resource", in.text("resource"));
         return form;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/rest/detail/curl/curl_options.hpp>
+#include <icemetrics/reporters/rest/detail/curl/sigpipe_shield.hpp>
 #include <icemetrics/reporters/rest/detail/http_text.hpp>
 #include <icemetrics/reporters/rest/http.hpp>
 #include <icemetrics/support/detail/properties.hpp>
@@ -36,12 +37,21 @@ public:
 
     curl_connection(const curl_connection&) = delete;
     curl_connection& operator=(const curl_connection&) = delete;
-    ~curl_connection() = default;
+
+    ~curl_connection() {
+        const sigpipe_shield shield;
+        easy_.reset();
+        multi_.reset();
+    }
+
+    /// False if libcurl had no memory for it.
+    [[nodiscard]] bool is_usable() const noexcept { return easy_ && multi_; }
 
     http_response send(const http_request& request) {
+        const sigpipe_shield shield;
         const header_list headers = list_of(request.headers);
         const std::string url = in_lower_case(request.url.substr(0, 8));
-        if (!easy_ || !multi_ || !headers || !(url.starts_with("http://") || url == "https://"))
+        if (!is_usable() || !headers || !(url.starts_with("http://") || url == "https://"))
             return {.failure = http_failure::interrupted,
                     .failure_text = "the request's URL or headers cannot be sent"};
         response_ = {};
@@ -77,11 +87,13 @@ private:
     /// Null if a header is invalid.
     static header_list list_of(const string_map& headers) {
         header_list list{curl_slist_append(nullptr, "Expect:")};
+        curl_slist* last = list.get(); // since appending walks to the end of what it is given
         for (const auto& [name, value] : headers) {
             const std::string line = value.empty() ? name + ';' : (name + ": ").append(value);
-            if (!list || !is_header_name(name) || !is_header_value(value) ||
-                !curl_slist_append(list.get(), line.c_str()))
+            if (!last || !is_header_name(name) || !is_header_value(value) ||
+                !curl_slist_append(last, line.c_str()))
                 return nullptr;
+            last = last->next;
         }
         return list;
     }

@@ -12,6 +12,8 @@
 #include <fcntl.h>
 #endif
 
+static_assert(LIBCURL_VERSION_NUM >= 0x074200, "icemetrics/rest.hpp needs libcurl 7.66 or later");
+
 namespace icemetrics::detail {
 
 /// What is the same for all of a transport's requests: TLS, the proxy and the user agent.
@@ -24,7 +26,7 @@ public:
           proxy_password_(in.text("rest.client.proxy.password")),
           proxy_port_(static_cast<long>(in.number("rest.client.proxy.port", 1, 65535).value_or(0))),
           connect_timeout_(static_cast<long>(
-              in.number("rest.client.connection-timeout-ms", 1, milliseconds_a_day).value_or(0))),
+              in.number("rest.client.connection-timeout-ms", 0, milliseconds_a_day).value_or(0))),
           verifies_(!in.flag("rest.tls.skip-verify").value_or(false)) {
         if (!is_header_value(user_agent_))
             in.refuse("rest.client.user-agent", "must hold no control character");

@@ -2,8 +2,10 @@
 
 #include <icemetrics/reporters/background/detail/delivery_service.hpp>
 #include <icemetrics/reporters/background/detail/process_mark.hpp>
+#include <icemetrics/support/deadline.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -21,11 +23,16 @@ public:
     static void add(const std::shared_ptr<delivery_service>& service) {
         exit_list& list = of_this_process();
         const std::lock_guard lock{list.mutex_};
-        std::erase_if(list.services_, [](const auto& each) { return each.expired(); });
-        list.services_.push_back(service);
+        std::erase_if(list.services_, [](const auto& each) { return each.service.expired(); });
+        list.services_.push_back({service});
     }
 
 private:
+    struct entry {
+        std::weak_ptr<delivery_service> service;
+        deadline::clock::time_point until{};
+    };
+
     static std::atomic<exit_list*>& latest() noexcept {
         static constinit std::atomic<exit_list*> list{nullptr};
         return list;
@@ -46,16 +53,25 @@ private:
         exit_list& list = *latest().load();
         if (list.process_.is_inherited()) return;
         std::unique_lock lock{list.mutex_};
-        const auto services = std::move(list.services_);
+        auto services = std::move(list.services_);
         lock.unlock();
-        for (const auto& each : services)
-            if (const auto service = each.lock()) service->close(service->closing_deadline());
+
+        // All timeouts run from now, since the workers of all go on while one is waited for.
+        for (entry& each : services)
+            if (const auto service = each.service.lock()) each.until = service->closing_deadline();
+        for (const entry& each : services)
+            if (const auto service = each.service.lock()) service->close(each.until);
+
+        // A request that was cancelled late must still be out of the TLS library before that goes.
+        const deadline cancelled = std::chrono::milliseconds{200};
+        for (const entry& each : services)
+            if (const auto service = each.service.lock()) service->flush(cancelled);
     }
 
     process_mark process_;
     exit_list* parents_ = nullptr; // keeps it reachable for leak checkers
     std::mutex mutex_;
-    std::vector<std::weak_ptr<delivery_service>> services_;
+    std::vector<entry> services_;
 };
 
 } // namespace icemetrics::detail

@@ -40,13 +40,14 @@ inline string_map reply_properties(const boost::json::value* object) {
     return properties;
 }
 
-/// From Iceberg's error shape or OAuth2's. Empty for any other body, such as a proxy's page.
+/// From Iceberg's error shape, OAuth2's or AWS's. Empty for any other body, such as a proxy's page.
 inline std::string reply_complaint(std::string_view body) {
     const boost::json::value reply = reply_in(body);
     const boost::json::value* failure = reply_member(&reply, "error");
     const std::string kind = reply_text(failure) + reply_text(reply_member(failure, "type"));
-    const std::string message = reply_text(reply_member(failure, "message")) +
-                                reply_text(reply_member(&reply, "error_description"));
+    std::string message = reply_text(reply_member(failure, "message"));
+    for (const char* key : {"error_description", "message", "Message"})
+        if (message.empty()) message = reply_text(reply_member(&reply, key));
     return kind + (kind.empty() || message.empty() ? "" : ": ") + message;
 }
 
