@@ -81,6 +81,28 @@ TEST_CASE("a commit and a failure are explained") {
 )");
 }
 
+TEST_CASE("a failed scan is explained as far as it got") {
+    const im::failure_report failure{.table_name = "t",
+                                     .reason = "cancelled",
+                                     .duration = std::chrono::seconds{40},
+                                     .metadata = {{"query-id", "q1"}},
+                                     .scan = scan_with({{total_data_manifests, 9000},
+                                                        {scanned_data_manifests, 3000},
+                                                        {skipped_data_manifests, 1000},
+                                                        {result_data_files, 1},
+                                                        {total_file_size_in_bytes, 5 * mebibyte}},
+                                                       im::filter::not_null("id"))};
+    const std::string text = im::explain(failure);
+    CHECK(text.starts_with(R"(Failed scan of t
+  reason     cancelled
+  after      40.0 s
+  reached    4,000 of 9,000 manifests (44%)
+  snapshot   0, schema 0
+  filter     id IS NOT NULL
+)"));
+    CHECK(text.ends_with("  to read    5.0 MiB in 1 file\n  metadata   query-id=q1\n"));
+}
+
 TEST_CASE("no name puts a control character or a line into an explanation") {
     const auto explained = [](const std::string& name) {
         im::scan_report scan{.table_name = name,

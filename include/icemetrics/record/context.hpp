@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/context_options.hpp>
+#include <icemetrics/record/declared.hpp>
 #include <icemetrics/record/detail/table_state.hpp>
 #include <icemetrics/record/fwd.hpp>
 #include <icemetrics/record/storage/storage.hpp>
@@ -29,6 +30,10 @@ namespace icemetrics {
 ///
 /// Copies share the reporter, which is closed when the last copy, table, scan or commit has gone.
 /// All members are thread-safe.
+///
+///     context<per_thread_storage, any_reporter> metrics{chosen};
+///     auto orders = metrics.table("prod", {"sales"}, "orders");
+///     auto scan = orders.start_scan();
 template <storage_or_incomplete Storage, reporter_or_incomplete Reporter, clock_policy Clock>
 class [[maybe_unused]] context {
     static_assert(storage_policy<Storage> && icemetrics::reporter<Reporter>);
@@ -110,6 +115,19 @@ public:
             return {};
     }
 
+    /// A counter of the engine's own that is as cheap as one of Iceberg's, and that exporters give
+    /// a series. It is reported by the scans and commits that add to it. Declaring a name again
+    /// gives the same counter. Past 32 names, and with another context, it counts as by name.
+    [[nodiscard]] constexpr declared_counter<context>
+    declare_counter(std::string_view name, unit in_unit = unit::count) const noexcept {
+        return declare<declared_counter<context>>(name, in_unit);
+    }
+
+    [[nodiscard]] constexpr declared_timer<context>
+    declare_timer(std::string_view name) const noexcept {
+        return declare<declared_timer<context>>(name, unit::undefined);
+    }
+
     [[nodiscard]] Reporter& reporter() const noexcept {
         if constexpr (has_state) {
             return state_->reporter.get();
@@ -144,6 +162,16 @@ public:
 
 private:
     using state = detail::context_state<Reporter>;
+
+    template <class Declared>
+    constexpr Declared declare([[maybe_unused]] std::string_view name,
+                               [[maybe_unused]] unit in_unit) const noexcept {
+        Declared metric;
+        if constexpr (counts)
+            detail::declared_access::handle(metric) = detail::declare<context>(
+                state_, name, in_unit, std::same_as<Declared, declared_timer<context>>);
+        return metric;
+    }
 
     [[no_unique_address]] detail::shared_if<has_state, state> state_{};
 };

@@ -3,8 +3,11 @@
 #include <icemetrics/report/filter/filter.hpp>
 #include <icemetrics/support/string_map.hpp>
 
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 // What an engine says when it finishes. Every member has a default, and new ones go last, so
@@ -30,5 +33,10 @@ struct commit_info {
     string_map summary{};
     string_map metadata{};
 };
+
+/// A callback that gives an `Info`, or an optional one.
+template <class Describe, class Info>
+concept describes = std::invocable<Describe&> &&
+                    std::convertible_to<std::invoke_result_t<Describe&>, std::optional<Info>>;
 
 } // namespace icemetrics

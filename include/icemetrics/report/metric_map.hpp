@@ -24,8 +24,13 @@ struct custom_metric {
     /// The unit of a metric that was read, where it is none of Iceberg's. A counter's own `unit` is
     /// then undefined, and a timer's `time_unit` means nothing.
     std::string other_unit{};
+    /// The engine declared it, so exporters give it a series. Off the wire, and no part of
+    /// equality.
+    bool declared = false;
 
-    friend bool operator==(const custom_metric&, const custom_metric&) = default;
+    friend bool operator==(const custom_metric& a, const custom_metric& b) {
+        return a.counter == b.counter && a.timer == b.timer && a.other_unit == b.other_unit;
+    }
 };
 
 namespace detail {

@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -72,10 +73,15 @@ struct failure_report {
     std::chrono::nanoseconds duration{};
     string_map metadata{};
     std::shared_ptr<const table_identifier> identifier{};
+    /// How far it got, if the engine described it: at most the one of its `kind`. Their `metadata`
+    /// is empty, since it stands above.
+    std::optional<scan_report> scan{};
+    std::optional<commit_report> commit{};
 
     friend bool operator==(const failure_report& a, const failure_report& b) {
         return a.table_name == b.table_name && a.kind == b.kind && a.reason == b.reason &&
-               a.attempts == b.attempts && a.duration == b.duration && a.metadata == b.metadata;
+               a.attempts == b.attempts && a.duration == b.duration && a.metadata == b.metadata &&
+               a.scan == b.scan && a.commit == b.commit;
     }
 };
 

@@ -17,6 +17,7 @@
 #include <boost/system/result.hpp>
 #include <boost/system/system_error.hpp>
 #include <boost/throw_exception.hpp>
+#include <boost/version.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -73,7 +74,7 @@ inline void build_value(const json_token& root, boost::json::value& out) {
 
 } // namespace detail
 
-/// Reads a report of one type, a `parsed_report` or a filter from a Boost.JSON value.
+/// Reads a report of one type, a `parsed_report`, metrics or a filter from a Boost.JSON value.
 template <readable_value T>
 result<T> from_value(const boost::json::value& value, const read_limits& limits = {}) {
     const std::string json = boost::json::serialize(value);
@@ -81,6 +82,10 @@ result<T> from_value(const boost::json::value& value, const read_limits& limits 
         return parse_filter(json, limits);
     } else if constexpr (std::same_as<T, parsed_report>) {
         return parse_report(json, limits);
+    } else if constexpr (std::same_as<T, metric_map<scan_metric>>) {
+        return parse_metrics<scan_metric>(json, limits);
+    } else if constexpr (std::same_as<T, metric_map<commit_metric>>) {
+        return parse_metrics<commit_metric>(json, limits);
     } else {
         auto report = parse_report(json, limits);
         if (!report) return report.error();
@@ -105,6 +110,7 @@ T tag_invoke(boost::json::value_to_tag<T>, const boost::json::value& value) {
     return *std::move(read);
 }
 
+#if BOOST_VERSION >= 108100 // which brought `try_value_to`
 template <readable_value T>
 boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
                                     const boost::json::value& value) {
@@ -112,5 +118,6 @@ boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
     if (!read) return boost::system::error_code{boost::json::error::syntax};
     return *std::move(read);
 }
+#endif
 
 } // namespace icemetrics

@@ -39,4 +39,16 @@ inline result<filter> parse_filter(std::string_view json, const read_limits& lim
     return parsed;
 }
 
+/// Reads a report's `metrics` object alone, as `to_json` writes a scan's `so_far()`.
+template <metric_enum Metric>
+result<metric_map<Metric>> parse_metrics(std::string_view json, const read_limits& limits = {}) {
+    detail::json_document document{json, limits};
+    if (auto failure = document.parse()) return std::move(*failure);
+    detail::field_reader in{document.root(), "metrics"};
+    metric_map<Metric> parsed;
+    detail::read_metrics(in, document.root(), parsed);
+    if (!in.ok()) return std::move(in).failure();
+    return parsed;
+}
+
 } // namespace icemetrics

@@ -39,8 +39,8 @@ void append_json(std::string& out, const T& value) {
     detail::write_json_to(value, [&out](std::string_view chunk) { out.append(chunk); });
 }
 
-/// A report as a ReportMetricsRequest, with Java's keys, order and shapes; or a filter as an
-/// Iceberg expression. Always valid JSON, on one line.
+/// A report as a ReportMetricsRequest, with Java's keys, order and shapes; its metrics as the
+/// `metrics` object; or a filter as an Iceberg expression. Always valid JSON, on one line.
 template <wire_value T>
 [[nodiscard]] std::string to_json(const T& value) {
     std::string json;

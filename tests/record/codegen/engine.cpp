@@ -30,6 +30,8 @@ struct stray_reporter {
 struct engine {
     long snapshot_id = 0;
     METRICS([[no_unique_address]] metrics_t metrics{};)
+    METRICS([[no_unique_address]] im::declared_counter<metrics_t> hits =
+                metrics.declare_counter("hits");)
 };
 static_assert(sizeof(engine) == sizeof(long));
 
@@ -60,6 +62,9 @@ constexpr long plan(const engine& self, std::span<const manifest> manifests, lon
                                        file.delete_sizes,
                                        [](long size) { return im::planned_delete{size}; });)
             METRICS(scan.add("cache-hits", 1U);)
+            METRICS(scan.add(self.hits, file.size);)
+            METRICS(local.deletes_applied(file.delete_sizes,
+                                          [](long size) { return im::planned_delete{size}; });)
         }
     }
     METRICS(static_assert(!decltype(scan)::enabled());)
@@ -79,6 +84,7 @@ constexpr int commit_with_retries([[maybe_unused]] const engine& self, TryCommit
     int tries = 0;
     do {
         METRICS(commit.attempt();)
+        METRICS(commit.set(im::commit_metric::total_records, tries);)
     } while (!try_commit(++tries));
     METRICS(commit.finish([&] {
         return im::commit_info{.operation = "append", .summary = {{"added-records", "1"}}};

@@ -43,6 +43,13 @@ class GeneratedCode(unittest.TestCase):
                 self.assertNotEqual(planted["code"], bare["code"])
                 self.assertIn("steady_clock", planted["symbols"])
 
+    def test_no_recording_member_leaves_a_trace(self):
+        for compiler in COMPILERS:
+            with self.subTest(compiler):
+                bare = compiled(compiler, "members.cpp")
+                self.assertEqual(len(bare["code"]), 4)
+                self.assertEqual(compiled(compiler, "members.cpp", "-DINSTRUMENTED"), bare)
+
     def test_the_no_op_tracer_leaves_no_trace(self):
         for compiler in COMPILERS:
             with self.subTest(compiler):
@@ -66,6 +73,9 @@ class GeneratedCode(unittest.TestCase):
                 self.assertNotRegex(code["add_per_thread"], locked)
                 self.assertIn("%fs:", code["add_per_thread"])
                 self.assertRegex(code["add_atomic"], locked)
+                for event in ("plan_task", "add_declared"):
+                    self.assertNotRegex(code[event], locked)
+                    self.assertEqual(code[event].count("%fs:"), 1, code[event])
 
     def test_a_mistyped_reporter_does_not_compile(self):
         program = """#include <icemetrics/core.hpp>

@@ -11,8 +11,17 @@
 
 namespace icemetrics::detail {
 
+/// Adds to a counter that is absent until it is fed. A total above zero shows by itself that it
+/// was, so only the rare other amounts need the second cell.
+[[gnu::always_inline]] inline void feed_counter(auto& cells, std::size_t value,
+                                                std::size_t feedings, std::int64_t n) noexcept {
+    cells.add(value, n);
+    if (n <= 0) [[unlikely]]
+        cells.add(feedings, 1);
+}
+
 /// Where an operation's metrics lie in its cells. Each metric's value is at its own index. Timers
-/// and the metrics that are absent until fed have a second cell, which counts the feedings.
+/// and the counters that are absent until fed have a second cell, for the feedings.
 template <metric_enum Metric>
 struct cell_layout {
     /// Reported even when nothing was added, as zeros: a scan's counters, but for the extras.
@@ -45,10 +54,28 @@ struct cell_layout {
         return cells;
     }();
 
-    /// For a constant metric the test folds away.
+    static constexpr metric_bits timers = [] {
+        metric_bits bits = 0;
+        for (const Metric metric : all_metrics<Metric>)
+            if (is_timer(metric)) bits |= bit_of(metric);
+        return bits;
+    }();
+
+    /// For a constant metric the tests fold away.
     [[gnu::always_inline]] static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
+        if (always_reported & bit_of(metric))
+            cells.add(index_of(metric), n);
+        else if (timers & bit_of(metric))
+            feed(cells, metric, n, 1);
+        else
+            feed_counter(cells, index_of(metric), feedings_cell[index_of(metric)], n);
+    }
+
+    /// For a metric with a second cell.
+    [[gnu::always_inline]] static void feed(auto& cells, Metric metric, std::int64_t n,
+                                            std::int64_t feedings) noexcept {
         cells.add(index_of(metric), n);
-        if (!(always_reported & bit_of(metric))) cells.add(feedings_cell[index_of(metric)], 1);
+        cells.add(feedings_cell[index_of(metric)], feedings);
     }
 
     static void fill(known_metrics<Metric>& known,
@@ -56,12 +83,34 @@ struct cell_layout {
         known.present = always_reported;
         for (std::size_t i = 0; i < values; ++i) known.values[i] = totals[i];
         for (std::size_t i = 0; i < fed_metrics.size(); ++i) {
-            if (totals[values + i] == 0) continue;
             const Metric metric = fed_metrics[i];
+            if (totals[index_of(metric)] == 0 && totals[values + i] == 0) continue;
             known.present |= bit_of(metric);
-            if (is_timer(metric))
+            if (timers & bit_of(metric))
                 known.timer_counts[timers_before<Metric>[index_of(metric)]] = totals[values + i];
         }
+    }
+};
+
+/// An amount for one metric of the table, as an event for `add_all`.
+template <metric_enum Metric>
+struct metric_amount {
+    Metric metric;
+    std::int64_t n;
+
+    [[gnu::always_inline]] void operator()(auto& cells) const noexcept {
+        cell_layout<Metric>::add(cells, metric, n);
+    }
+};
+
+/// Any number of timings for one timer of the table, likewise.
+template <metric_enum Metric>
+struct metric_timings {
+    Metric timer;
+    timer_result timings;
+
+    void operator()(auto& cells) const noexcept {
+        cell_layout<Metric>::feed(cells, timer, timings.total().count(), timings.count);
     }
 };
 

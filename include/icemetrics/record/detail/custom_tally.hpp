@@ -9,36 +9,39 @@
 
 namespace icemetrics::detail {
 
+/// The running totals of an engine's own counters and timers.
+using custom_tally = named_list<custom_metric>;
+
 inline void raise_wrong_kind(std::string_view name) noexcept {
     raise_error(name, "is used both as a counter and as a timer; the value was dropped");
 }
 
-/// The running totals of an engine's own counters and timers. A name keeps the kind and the unit
-/// of its first use.
-class custom_tally {
-public:
-    void add(std::string_view name, const custom_metric& more) noexcept {
-        guarded("custom metric", [&] {
-            custom_metric& total = totals_[name];
-            if (total.counter && more.counter) {
-                total.counter->value = wrapping_add(total.counter->value, more.counter->value);
-            } else if (total.timer && more.timer) {
-                total.timer->count += more.timer->count;
-                total.timer->total_duration =
-                    wrapping_add(total.timer->total_duration, more.timer->total_duration);
-            } else if (total.counter || total.timer) {
-                raise_wrong_kind(name);
-            } else {
-                total.counter = more.counter;
-                total.timer = more.timer;
-            }
-        });
-    }
+inline void raise_wrong_unit(std::string_view name) noexcept {
+    raise_error(name, "is used with two units; the value was dropped");
+}
 
-    [[nodiscard]] const auto& totals() const noexcept { return totals_.entries(); }
-
-private:
-    named_list<custom_metric> totals_;
-};
+/// A name keeps the kind and the unit of its first use. Timers must be in the same `time_unit`.
+inline void accumulate(custom_tally& totals, std::string_view name,
+                       const custom_metric& more) noexcept {
+    guarded("custom metric", [&] {
+        custom_metric& total = totals[name];
+        if (!total.counter && !total.timer) {
+            total = {more.counter, more.timer, {}, more.declared};
+            total.other_unit = more.other_unit; // last, since it may throw
+        } else if (total.timer.has_value() != more.timer.has_value()) {
+            raise_wrong_kind(name);
+        } else if (total.other_unit != more.other_unit) {
+            raise_wrong_unit(name);
+        } else if (total.counter) {
+            total.counter->value = wrapping_add(total.counter->value, more.counter->value);
+            total.declared |= more.declared;
+        } else {
+            total.timer->count = wrapping_add(total.timer->count, more.timer->count);
+            total.timer->total_duration =
+                wrapping_add(total.timer->total_duration, more.timer->total_duration);
+            total.declared |= more.declared;
+        }
+    });
+}
 
 } // namespace icemetrics::detail

@@ -5,6 +5,7 @@
 #include <icemetrics/record/detail/table_state.hpp>
 
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -12,13 +13,11 @@
 
 namespace icemetrics::detail {
 
-template <class Describe, class Info>
-concept describes = std::invocable<Describe&> &&
-                    std::convertible_to<std::invoke_result_t<Describe&>, std::optional<Info>>;
-
 /// The life of a scan or commit: started by a table, ended once, movable in between.
 template <metrics_context Context, metric_enum Metric>
 class operation {
+    using info = typename operation_traits<Metric>::info;
+
 public:
     constexpr operation() noexcept = default;
     constexpr operation(operation&&) noexcept = default;
@@ -48,17 +47,41 @@ public:
     /// `scan_info` or `commit_info`, or an empty optional for no report, and is called only if
     /// somebody will read the report. What it throws goes to the error handler.
     ///
-    /// The first `finish` or `fail` wins; later ones, later counts and open locals are ignored.
-    template <describes<typename operation_traits<Metric>::info> Describe>
+    /// The first `finish`, `fail` or `discard` wins, and later counts are ignored. So are those of
+    /// a local that is still open, of which the error handler is told.
+    template <describes<info> Describe>
     constexpr void finish([[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->finish(describe);
+            if (state_) state_->finish(describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with a `failure_report`, which no catalog gets.
     constexpr void fail([[maybe_unused]] std::string_view reason) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->fail(reason);
+            if (state_) state_->fail(reason, std::nullopt);
+    }
+
+    /// The same, with the counts so far and what `describe` tells, as in `finish`. If that gives
+    /// nothing or throws, the counts are reported all the same.
+    template <describes<info> Describe>
+    constexpr void fail([[maybe_unused]] std::string_view reason,
+                        [[maybe_unused]] Describe&& describe) const noexcept {
+        if constexpr (Context::counts)
+            if (state_) state_->fail(reason, describer<Metric>{std::addressof(describe)});
+    }
+
+    /// Ends the operation with no report of any kind.
+    constexpr void discard() const noexcept {
+        if constexpr (Context::counts)
+            if (state_) state_->discard();
+    }
+
+    /// What a report would hold now, without the open locals; after the end, the final counts.
+    /// Empty for an inert handle. Any thread that may count may call it.
+    [[nodiscard]] metric_map<Metric> so_far() const {
+        if constexpr (Context::counts)
+            if (state_) return state_->so_far();
+        return {};
     }
 
 protected:

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <icemetrics/record/detail/cell_layout.hpp>
-#include <icemetrics/record/detail/custom_tally.hpp>
+#include <icemetrics/record/detail/declarations.hpp>
+#include <icemetrics/record/detail/operation_counts.hpp>
 #include <icemetrics/record/detail/operation_traits.hpp>
 #include <icemetrics/record/detail/table_state.hpp>
 #include <icemetrics/record/operation_tracer.hpp>
@@ -9,11 +9,10 @@
 #include <icemetrics/support/error_handler.hpp>
 
 #include <atomic>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -21,7 +20,7 @@ namespace icemetrics::detail {
 
 /// One live scan or commit, shared by its handle and its locals: one allocation, cells included.
 template <metrics_context Context, metric_enum Metric>
-class operation_state {
+class operation_state : public operation_counts<typename Context::storage_type, Metric> {
     using traits = operation_traits<Metric>;
     using report_type = typename traits::report;
     using clock = typename Context::clock_type;
@@ -38,60 +37,83 @@ public:
         return start_counting(table, replacement);
     }
 
-    operation_state(table_pointer table, std::optional<any_reporter> replacement)
-        : table_(std::move(table)), replacement_(std::move(replacement)) {
-        if (operation_tracer* tracer = table_->context->options.tracer)
+    operation_state(const table_pointer& table, const std::optional<any_reporter>& replacement)
+        : table_(table), replacement_(replacement) {
+        if (operation_tracer* tracer = options().tracer)
             guarded("tracer", [&] { span_ = tracer->start(traits::kind, table_->label); });
         start_ = clock::now();
     }
 
-    [[gnu::always_inline]] void add(std::size_t cell, std::int64_t n) noexcept {
-        cells_.add(cell, n);
-    }
-
-    void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        const std::lock_guard lock{custom_mutex_};
-        custom_.add(name, more);
-        has_custom_.store(true, std::memory_order_relaxed);
-    }
-
     [[nodiscard]] bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
+
+    /// What the cells of a declared metric must have been given out by.
+    [[nodiscard]] std::uintptr_t context_address() const noexcept {
+        return reinterpret_cast<std::uintptr_t>(table_->context.get());
+    }
+
+    [[nodiscard]] const declarations* declared() const noexcept {
+        return table_->context->declared.load(std::memory_order_acquire);
+    }
+
+    bool open_cells_for(const declared_handle& handle) noexcept {
+        return handle.context == context_address() && this->open_declared_cells(handle.context);
+    }
+
+    void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
+    // Release: an end that sees no open local sees all that they added.
+    void local_closed() noexcept { open_locals_.fetch_sub(1, std::memory_order_release); }
 
     void stop_timer() noexcept {
         std::int64_t expected = running;
         stopped_at_.compare_exchange_strong(expected, elapsed(), std::memory_order_relaxed);
     }
 
-    void finish(auto& describe) noexcept {
-        if (ended_.exchange(true)) return;
-        const std::unique_ptr<operation_span> span = std::move(span_);
-        if (!span && !wanted<report_type>(table_, replacement_)) return;
-        guarded("finish", [&] {
-            report_type report;
-            take_metrics(report.metrics);
-            std::optional<typename traits::info> info = describe();
-            if (!info) return;
-            const context_options& options = table_->context->options;
-            traits::complete(report, std::move(*info), options);
-            metric_map_access::known(report.metrics).present &=
-                ~options.unsupported.template bits<Metric>();
-            send(report, span.get());
-        });
+    [[nodiscard]] metric_map<Metric> so_far() const {
+        if (settled_.load(std::memory_order_acquire)) return *final_;
+        metric_map<Metric> metrics;
+        take(metrics);
+        hide_unsupported(metrics);
+        return metrics;
     }
 
-    void fail(std::string_view reason) noexcept {
-        if (ended_.exchange(true)) return;
-        const std::unique_ptr<operation_span> span = std::move(span_);
-        if (!span && !wanted<failure_report>(table_, replacement_)) return;
-        guarded("fail", [&] {
-            report_type so_far;
-            take_metrics(so_far.metrics);
-            failure_report report{.kind = traits::kind,
-                                  .reason = std::string{reason},
-                                  .attempts = traits::attempts(so_far),
-                                  .duration = so_far.metrics.timer(traits::duration)->total()};
-            send(report, span.get());
-        });
+    [[gnu::noinline]] void finish(describer<Metric> describe) noexcept {
+        end("finish", wanted<report_type>(table_, replacement_),
+            [&](report_type& report, operation_span* span, bool heard, bool all_counted) {
+                bool reported = false;
+                if (heard) guarded("finish", [&] { reported = describe(report, options()); });
+                settle(report.metrics);
+                if (!reported) return;
+                if (!all_counted) raise_open_local();
+                send(report, span);
+            });
+    }
+
+    /// Without `describe`, the report has no counts.
+    [[gnu::noinline]] void fail(std::string_view reason,
+                                std::optional<describer<Metric>> describe) noexcept {
+        end("fail", wanted<failure_report>(table_, replacement_),
+            [&](report_type& so_far, operation_span* span, bool heard, bool all_counted) {
+                failure_report report{.kind = traits::kind,
+                                      .attempts = traits::attempts(so_far),
+                                      .duration = so_far.metrics.timer(traits::duration)->total()};
+                // The failure is worth a report even if it cannot be described.
+                if (heard && describe) guarded("fail", [&] { (*describe)(so_far, options()); });
+                settle(so_far.metrics);
+                if (!heard) return;
+                report.reason = reason;
+                if (describe) {
+                    if (!all_counted) raise_open_local();
+                    label(so_far);
+                    report.metadata = std::exchange(so_far.metadata, {});
+                    traits::progress(report) = std::move(so_far);
+                }
+                send(report, span);
+            });
+    }
+
+    [[gnu::noinline]] void discard() noexcept {
+        end("discard", false,
+            [&](report_type& report, operation_span*, bool, bool) { settle(report.metrics); });
     }
 
 private:
@@ -112,27 +134,60 @@ private:
                            : table->context->reporter.template wants<Report>();
     }
 
+    [[nodiscard]] const context_options& options() const noexcept {
+        return table_->context->options;
+    }
+
     [[nodiscard]] std::int64_t elapsed() const noexcept {
         const std::int64_t stopped_at = stopped_at_.load(std::memory_order_relaxed);
         return stopped_at == running ? to_nanoseconds(clock::now() - start_) : stopped_at;
     }
 
-    void take_metrics(metric_map<Metric>& metrics) {
-        cell_layout<Metric>::fill(metric_map_access::known(metrics), cells_.read());
-        // Java reports one timing, so the parts that an engine supplies count as one too.
-        const std::optional<timer_result> supplied = metrics.timer(traits::duration);
-        metrics.set(traits::duration,
-                    timer_result{1, time_unit::nanoseconds,
-                                 supplied ? supplied->total_duration : elapsed()});
-        if (!has_custom_.load(std::memory_order_relaxed)) return;
-        const std::lock_guard lock{custom_mutex_};
-        for (const auto& [name, total] : custom_.totals()) metrics.set(name, total);
+    /// For the first caller only, gives `conclude` a report with the counts in it.
+    void end(const char* call, bool is_wanted, auto conclude) noexcept {
+        if (ended_.exchange(true)) return;
+        const std::unique_ptr<operation_span> span = std::move(span_);
+        const bool all_counted = open_locals_.load(std::memory_order_acquire) == 0;
+        guarded(call, [&] {
+            report_type report;
+            take(report.metrics);
+            conclude(report, span.get(), is_wanted || span, all_counted);
+        });
     }
 
-    template <class Report>
-    void send(Report& report, operation_span* span) {
-        report.table_name = table_->label;
+    void take(metric_map<Metric>& metrics) const {
+        this->read(metrics, declared());
+        // Java reports one timing, so the parts that an engine supplies count as one too.
+        known_metrics<Metric>& known = metric_map_access::known(metrics);
+        if (!metrics.contains(traits::duration))
+            known.values[index_of(traits::duration)] = elapsed();
+        known.present |= bit_of(traits::duration);
+        known.timer_counts[timers_before<Metric>[index_of(traits::duration)]] = 1;
+    }
+
+    void hide_unsupported(metric_map<Metric>& metrics) const noexcept {
+        metric_map_access::known(metrics).present &= ~options().unsupported.template bits<Metric>();
+    }
+
+    /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
+    void settle(metric_map<Metric>& metrics) {
+        hide_unsupported(metrics);
+        final_.emplace(metrics);
+        settled_.store(true, std::memory_order_release);
+    }
+
+    void raise_open_local() const noexcept {
+        raise_error(table_->label, "a local was still open when the scan ended, so its counts are "
+                                   "missing from the report");
+    }
+
+    void label(auto& report) const {
+        report.table_name = std::string{table_->label};
         report.identifier = table_->identifier;
+    }
+
+    void send(auto& report, operation_span* span) {
+        label(report);
         if (span) guarded("tracer", [&] { span->end(report); });
         if (replacement_)
             replacement_->report(report);
@@ -140,16 +195,15 @@ private:
             table_->context->reporter.report(report);
     }
 
-    typename Context::storage_type::template cells<cell_layout<Metric>::size> cells_{};
+    std::atomic<bool> ended_{false};
+    std::atomic<bool> settled_{false};
     table_pointer table_;
     std::optional<any_reporter> replacement_;
     std::unique_ptr<operation_span> span_;
     typename clock::time_point start_{};
     std::atomic<std::int64_t> stopped_at_{running};
-    std::atomic<bool> ended_{false};
-    std::atomic<bool> has_custom_{false};
-    std::mutex custom_mutex_;
-    custom_tally custom_;
+    std::optional<metric_map<Metric>> final_;
+    std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
 };
 
 } // namespace icemetrics::detail

@@ -7,7 +7,9 @@
 #include <icemetrics/report/metric_table.hpp>
 #include <icemetrics/report/reports.hpp>
 
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -23,16 +25,21 @@ struct operation_traits<scan_metric> {
     static constexpr operation_kind kind = operation_kind::scan;
     static constexpr scan_metric duration = scan_metric::total_planning_duration;
 
-    static void complete(scan_report& to, scan_info&& from, const context_options& options) {
+    // Inlined beside the engine's callback, so that a file with no filter has no code to mask one.
+    [[gnu::always_inline]] static void complete(scan_report& to, scan_info&& from,
+                                                const context_options& options) {
+        if (from.filter.op() != filter_op::always_true) {
+            if (options.mask_literals) mask_in_place(from.filter, {});
+            to.filter = std::move(from.filter);
+        }
         to.snapshot_id = from.snapshot_id;
         to.schema_id = from.schema_id;
-        to.projected_field_ids = std::move(from.projected_field_ids);
-        to.projected_field_names = std::move(from.projected_field_names);
+        to.projected_field_ids.swap(from.projected_field_ids);
+        to.projected_field_names.swap(from.projected_field_names);
         to.metadata = std::move(from.metadata);
-        if (from.filter.op() != filter_op::always_true)
-            to.filter = options.mask_literals ? mask(from.filter) : std::move(from.filter);
     }
 
+    static auto& progress(failure_report& failure) noexcept { return failure.scan; }
     static std::int64_t attempts(const scan_report&) noexcept { return 0; }
 };
 
@@ -51,9 +58,46 @@ struct operation_traits<commit_metric> {
         copy_summary(from.summary, to.metrics);
     }
 
+    static auto& progress(failure_report& failure) noexcept { return failure.commit; }
+
     static std::int64_t attempts(const commit_report& report) noexcept {
         return report.metrics[commit_metric::attempts].value_or(0);
     }
+};
+
+/// Borrows an engine's callback, whose type then stops here: ending an operation is compiled once.
+template <metric_enum Metric>
+class describer {
+    using traits = operation_traits<Metric>;
+    using info = typename traits::info;
+
+public:
+    template <describes<info> Describe>
+    explicit describer(Describe* const& describe) noexcept
+        : describe_(&describe), call_(&call<Describe>) {}
+
+    /// False if the callback gave nothing.
+    bool operator()(typename traits::report& to, const context_options& options) const {
+        return call_(describe_, to, options);
+    }
+
+private:
+    template <class Describe>
+    static bool call(const void* erased, typename traits::report& to,
+                     const context_options& options) {
+        Describe& describe = **static_cast<Describe* const*>(erased);
+        if constexpr (std::same_as<decltype(describe()), info>) {
+            traits::complete(to, describe(), options);
+            return true;
+        } else {
+            std::optional<info> told = describe();
+            if (told) traits::complete(to, std::move(*told), options);
+            return told.has_value();
+        }
+    }
+
+    const void* describe_; // a pointer to the pointer, since that may be to a function
+    bool (*call_)(const void*, typename traits::report&, const context_options&);
 };
 
 } // namespace icemetrics::detail

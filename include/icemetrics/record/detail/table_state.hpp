@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/context_options.hpp>
+#include <icemetrics/record/detail/declarations.hpp>
 #include <icemetrics/record/fwd.hpp>
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/table_identifier.hpp>
@@ -8,6 +9,7 @@
 #include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,7 +31,12 @@ struct context_state {
     explicit context_state(const context_options& chosen, Args&&... args)
         : options(chosen), reporter(std::in_place, std::forward<Args>(args)...) {}
 
+    context_state(const context_state&) = delete;
+    context_state& operator=(const context_state&) = delete;
+    ~context_state() { delete declared.load(std::memory_order_acquire); }
+
     context_options options;
+    std::atomic<declarations*> declared{nullptr}; // until the first is made
     closing_reporter<Reporter> reporter;
 };
 

@@ -3,10 +3,7 @@
 #include <icemetrics/record/storage/detail/count_arrays.hpp>
 #include <icemetrics/record/storage/storage.hpp>
 
-#include <array>
-#include <atomic>
 #include <cstddef>
-#include <cstdint>
 
 namespace icemetrics {
 
@@ -16,20 +13,7 @@ namespace icemetrics {
 /// writers run, two counters of one read need not agree with each other.
 struct atomic_storage {
     template <std::size_t N>
-    class cells {
-    public:
-        cells() noexcept {} // not defaulted, so that the counts are not zeroed twice
-
-        // Relaxed: a count publishes no other data, so there is nothing to order.
-        void add(std::size_t index, std::int64_t n) noexcept {
-            counts_[index].fetch_add(n, std::memory_order_relaxed);
-        }
-
-        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
-
-    private:
-        detail::atomic_counts<N> counts_;
-    };
+    using cells = detail::atomic_counts<N>;
 };
 static_assert(storage_policy<atomic_storage>);
 

@@ -23,6 +23,7 @@ namespace icemetrics {
 namespace detail {
 struct filter_node;
 struct general_filter;
+struct filter_editor;
 } // namespace detail
 
 /// A scan's row filter: an Iceberg expression. The default is true.
@@ -131,6 +132,7 @@ public:
 
 private:
     friend detail::general_filter;
+    friend detail::filter_editor;
 
     filter(filter_op op, detail::filter_node* node) noexcept;
 
@@ -167,6 +169,15 @@ struct filter_node {
     std::atomic<std::size_t> owners{1};
     filter_node* next_to_free = nullptr;
     std::size_t footprint = 0;
+
+    void measure() noexcept {
+        std::size_t bytes =
+            sizeof *this + subject.column().size() + left.footprint() + right.footprint();
+        for (const literal& value : values) bytes += sizeof value + value.as_string().size();
+        if (outline) bytes += outline->json.size() + outline->text.size();
+        // A shared operand counts each time, which could otherwise overflow.
+        footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
+    }
 };
 
 struct general_filter {
@@ -181,16 +192,22 @@ struct general_filter {
     }
 };
 
+struct filter_editor {
+    /// The filter's node, to be changed: a copy, if anybody else holds it. Null for a constant.
+    static filter_node* own(filter& of) {
+        const filter_node* node = of.node_;
+        // Acquire: the reads of those who have let go of it must be over.
+        if (node && node->owners.load(std::memory_order_acquire) != 1) [[unlikely]]
+            of = {of.op_, new filter_node{node->subject, node->values, node->outline, node->left,
+                                          node->right}};
+        return of.node_;
+    }
+};
+
 } // namespace detail
 
 inline filter::filter(filter_op op, detail::filter_node* node) noexcept : node_(node), op_(op) {
-    if (!node) return;
-    std::size_t bytes = sizeof *node + node->subject.column().size() + node->left.footprint() +
-                        node->right.footprint();
-    for (const literal& value : node->values) bytes += sizeof value + value.as_string().size();
-    if (node->outline) bytes += node->outline->json.size() + node->outline->text.size();
-    // A shared operand counts each time, which could otherwise overflow.
-    node->footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
+    if (node) node->measure();
 }
 
 inline std::size_t filter::footprint() const noexcept {

@@ -2,23 +2,36 @@
 
 #include <icemetrics/report/filter/detail/mask_literal.hpp>
 #include <icemetrics/report/filter/filter.hpp>
-#include <icemetrics/report/filter/walk.hpp>
+#include <icemetrics/support/detail/small_stack.hpp>
 
 #include <chrono>
-#include <utility>
-#include <vector>
 
 namespace icemetrics {
 namespace detail {
 
-inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
-    if (leaf.op() == filter_op::trusted_json || leaf.values().empty()) return leaf;
-    std::vector<literal> masked;
-    masked.reserve(leaf.values().size());
-    for (const literal& value : leaf.values()) masked.emplace_back(mask_literal(value, now));
-    if (leaf.op() == filter_op::general)
-        return general_filter::make(general_filter::outline(leaf), std::move(masked));
-    return *filter::predicate(leaf.op(), leaf.term(), std::move(masked));
+/// Changes only the nodes that are the filter's alone, so one that the engine has just built is
+/// masked with no copy.
+inline void mask_in_place(filter& root, lazy_now now) {
+    struct step {
+        filter* at;
+        bool operands_done;
+    };
+    small_stack<step> pending;
+    for (pending.push({&root, false}); !pending.empty();) {
+        const step next = pending.top();
+        pending.pop();
+        const bool connective = is_connective(next.at->op());
+        if (next.at->op() == filter_op::trusted_json || (!connective && next.at->values().empty()))
+            continue;
+        filter_node& node = *filter_editor::own(*next.at);
+        if (connective && !next.operands_done) {
+            for (const step each : {step{next.at, true}, {&node.right, false}, {&node.left, false}})
+                pending.push(each);
+            continue;
+        }
+        for (literal& value : node.values) value = mask_literal(value, now);
+        node.measure();
+    }
 }
 
 } // namespace detail
@@ -31,24 +44,9 @@ inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
 [[nodiscard]] inline filter
 mask(const filter& plain,
      std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
-    const auto since_epoch = std::chrono::floor<std::chrono::microseconds>(now.time_since_epoch());
-    if (!detail::is_connective(plain.op())) return detail::mask_leaf(plain, since_epoch);
-
-    std::vector<filter> done;
-    const auto pop = [&done] {
-        filter top = std::move(done.back());
-        done.pop_back();
-        return top;
-    };
-    walk(plain, [&](const filter& node, walk_step step) {
-        if (step == walk_step::leaf) done.push_back(detail::mask_leaf(node, since_epoch));
-        if (step != walk_step::leave) return;
-        filter last = pop();
-        done.push_back(node.op() == filter_op::logical_not   ? !std::move(last)
-                       : node.op() == filter_op::logical_and ? pop() && std::move(last)
-                                                             : pop() || std::move(last));
-    });
-    return pop();
+    filter masked = plain;
+    detail::mask_in_place(masked, detail::lazy_now{now});
+    return masked;
 }
 
 } // namespace icemetrics

@@ -16,6 +16,10 @@ constexpr std::int64_t wrapping_add(std::int64_t a, std::int64_t b) noexcept {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
 
+constexpr std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) noexcept {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b));
+}
+
 /// Spelled out, since for `{}` g++ uses `rep stos`, which takes longer to start than this to end.
 template <std::size_t N>
 constexpr void set_to_zero(std::array<std::int64_t, N>& counts) noexcept {

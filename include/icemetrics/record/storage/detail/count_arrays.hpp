@@ -18,8 +18,13 @@ public:
     atomic_counts(const atomic_counts&) = delete;
     atomic_counts& operator=(const atomic_counts&) = delete;
 
+    // Relaxed: a count publishes no other data, so there is nothing to order.
+    void add(std::size_t index, std::int64_t n) noexcept {
+        (*this)[index].fetch_add(n, std::memory_order_relaxed);
+    }
+
     std::atomic_ref<std::int64_t> operator[](std::size_t index) const noexcept {
-        return std::atomic_ref{word(index)};
+        return std::atomic_ref<std::int64_t>{word(index)};
     }
 
     /// For an access that is atomic by other means.
@@ -32,15 +37,14 @@ public:
         }(std::make_index_sequence<N>{});
     }
 
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
+        for (std::size_t i = 0; i < N; ++i)
+            totals[i] = wrapping_add(totals[i], (*this)[i].load(std::memory_order_relaxed));
+    }
+
 private:
     alignas(std::atomic_ref<std::int64_t>::required_alignment) mutable std::array<std::int64_t,
                                                                                   N> counts_;
 };
-
-template <std::size_t N>
-void add_each(std::array<std::int64_t, N>& totals,
-              const std::array<std::int64_t, N>& more) noexcept {
-    for (std::size_t i = 0; i < N; ++i) totals[i] = wrapping_add(totals[i], more[i]);
-}
 
 } // namespace icemetrics::detail

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <icemetrics/record/storage/detail/count_arrays.hpp>
 #include <icemetrics/record/storage/detail/thread_counts.hpp>
 #include <icemetrics/record/storage/detail/thread_key.hpp>
 
@@ -20,11 +19,10 @@ public:
     struct guest {
         explicit guest(thread_key owner) noexcept : key(owner) {}
 
+        thread_counts<N> counts; // first, so that its address costs no instruction
+        cache_gap gap;
         thread_key key;
         std::atomic<guest*> next{nullptr};
-        cache_gap before;
-        thread_counts<N> counts;
-        cache_gap after;
     };
 
     guest_table() = default;
@@ -32,7 +30,7 @@ public:
     guest_table& operator=(const guest_table&) = delete;
 
     ~guest_table() {
-        for_each([](const guest* each) { delete each; });
+        for_each([](const guest* each) { delete static_cast<const padded_guest*>(each); });
     }
 
     /// The guest that stands first in the key's bucket, which nearly always is the key's own.
@@ -47,18 +45,22 @@ public:
             if (each->key == key) return each;
             link = &each->next;
         }
-        auto* fresh = new (std::nothrow) guest{key};
+        guest* fresh = new (std::nothrow) padded_guest{key};
         for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
             link = &std::exchange(other, nullptr)->next;
         return fresh;
     }
 
     void add_to(std::array<std::int64_t, N>& totals) const noexcept {
-        for_each([&](const guest* each) { add_each(totals, each->counts.read()); });
+        for_each([&](const guest* each) { each->counts.add_to(totals); });
     }
 
 private:
-    static constexpr int bucket_bits = 7;
+    struct padded_guest : cache_gap, guest {
+        using guest::guest;
+    };
+
+    static constexpr int bucket_bits = 8;
 
     // Keys are addresses a stack's size apart; Fibonacci hashing spreads such a series.
     static constexpr std::size_t bucket_of(thread_key key) noexcept {

@@ -34,6 +34,7 @@ public:
     }
 
     [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept { counts_.add_to(totals); }
 
 private:
     atomic_counts<N> counts_;

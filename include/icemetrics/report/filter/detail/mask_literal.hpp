@@ -11,12 +11,28 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 // What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
 // filters from different clients can be compared.
 namespace icemetrics::detail {
+
+/// The time since 1970. Unless it was given, the clock is read once, when it is first needed.
+class lazy_now {
+public:
+    lazy_now() = default;
+    explicit lazy_now(std::chrono::system_clock::time_point given) noexcept : now_(given) {}
+
+    std::chrono::microseconds get() noexcept {
+        if (!now_) now_ = std::chrono::system_clock::now();
+        return std::chrono::floor<std::chrono::microseconds>(now_->time_since_epoch());
+    }
+
+private:
+    std::optional<std::chrono::system_clock::time_point> now_;
+};
 
 /// `before`, a number, `after` and `last`, in one allocation at most.
 [[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
@@ -84,15 +100,15 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
     return in.done();
 }
 
-inline std::string mask_string(std::string_view text, std::chrono::microseconds now) {
+inline std::string mask_string(std::string_view text, lazy_now& now) {
     if (const auto day = parse_iso_date(text))
-        return mask_date(*day, std::chrono::floor<std::chrono::days>(now).count());
-    if (const auto micros = parse_iso_timestamp(text)) return mask_timestamp(*micros, now.count());
+        return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
+    if (const auto micros = parse_iso_timestamp(text))
+        return mask_timestamp(*micros, now.get().count());
     return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
 }
 
-/// `now` is the time since 1970.
-inline std::string mask_literal(const literal& value, std::chrono::microseconds now) {
+inline std::string mask_literal(const literal& value, lazy_now& now) {
     switch (value.kind()) {
     case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
     case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");

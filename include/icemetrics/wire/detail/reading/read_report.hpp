@@ -21,8 +21,7 @@ inline void read_metadata(field_reader& in, const json_token& body, string_map& 
             metadata.set(entry.key, in.string(entry));
 }
 
-inline void read_body(field_reader& in, const json_token& body, scan_report& report) {
-    report.table_name = in.string(in.required(body, "table-name"));
+inline void read_members(field_reader& in, const json_token& body, scan_report& report) {
     report.snapshot_id = in.int64(in.required(body, "snapshot-id"));
     report.filter = read_filter(in, in.required(body, "filter"));
     report.schema_id = in.int32(in.required(body, "schema-id"));
@@ -36,20 +35,16 @@ inline void read_body(field_reader& in, const json_token& body, scan_report& rep
     for (const json_token& name : names) report.projected_field_names.emplace_back(in.string(name));
 
     read_metrics(in, in.required(body, "metrics"), report.metrics);
-    read_metadata(in, body, report.metadata);
 }
 
-inline void read_body(field_reader& in, const json_token& body, commit_report& report) {
-    report.table_name = in.string(in.required(body, "table-name"));
+inline void read_members(field_reader& in, const json_token& body, commit_report& report) {
     report.snapshot_id = in.int64(in.required(body, "snapshot-id"));
     report.sequence_number = in.int64(in.required(body, "sequence-number"));
     report.operation = in.string(in.required(body, "operation"));
     read_metrics(in, in.required(body, "metrics"), report.metrics);
-    read_metadata(in, body, report.metadata);
 }
 
-inline void read_body(field_reader& in, const json_token& body, failure_report& report) {
-    report.table_name = in.string(in.required(body, "table-name"));
+inline void read_members(field_reader& in, const json_token& body, failure_report& report) {
     const json_token& kind = in.required(body, "kind");
     if (spells(in.string(kind), wire_name(operation_kind::commit)))
         report.kind = operation_kind::commit;
@@ -58,6 +53,17 @@ inline void read_body(field_reader& in, const json_token& body, failure_report& 
     report.reason = in.string(in.required(body, "reason"));
     report.attempts = in.int64(in.required(body, "attempts"));
     report.duration = std::chrono::nanoseconds{in.int64(in.required(body, "duration-nanoseconds"))};
+    if (!body.find("metrics")) return;
+    if (report.kind == operation_kind::scan)
+        read_members(in, body, report.scan.emplace(scan_report{report.table_name}));
+    else
+        read_members(in, body, report.commit.emplace(commit_report{report.table_name}));
+}
+
+template <builtin_report Report>
+void read_body(field_reader& in, const json_token& body, Report& report) {
+    report.table_name = in.string(in.required(body, "table-name"));
+    read_members(in, body, report);
     read_metadata(in, body, report.metadata);
 }
 

@@ -94,8 +94,8 @@ void write_known(json_writer& out, const metric_map<Metric>& metrics) {
 }
 
 template <metric_enum Metric>
-void write_metrics(json_writer& out, const metric_map<Metric>& metrics) {
-    out.raw(R"(,"metrics":{)");
+void write_json(json_writer& out, const metric_map<Metric>& metrics) {
+    out.raw("{");
     write_known(out, metrics);
     bool first = metric_map_access::known(metrics).present == 0;
     for (const auto& [name, metric] : metrics.custom()) {

@@ -5,6 +5,7 @@
 #include <icemetrics/wire/detail/writing/json_writer.hpp>
 #include <icemetrics/wire/detail/writing/metrics_json.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 
@@ -23,9 +24,8 @@ inline void write_metadata_and_end(json_writer& out, const string_map& metadata)
     out.raw("}}");
 }
 
-inline void write_json(json_writer& out, const scan_report& report) {
-    out.raw(R"({"report-type":"scan-report","table-name":)");
-    out.string(report.table_name);
+/// All between the table's name and the metadata.
+inline void write_members(json_writer& out, const scan_report& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"filter":)");
@@ -36,26 +36,22 @@ inline void write_json(json_writer& out, const scan_report& report) {
     write_array(out, report.projected_field_ids, [&](std::int32_t id) { out.integer(id); });
     out.raw(R"(,"projected-field-names":)");
     write_array(out, report.projected_field_names, [&](const std::string& n) { out.string(n); });
-    write_metrics(out, report.metrics);
-    write_metadata_and_end(out, report.metadata);
+    out.raw(R"(,"metrics":)");
+    write_json(out, report.metrics);
 }
 
-inline void write_json(json_writer& out, const commit_report& report) {
-    out.raw(R"({"report-type":"commit-report","table-name":)");
-    out.string(report.table_name);
+inline void write_members(json_writer& out, const commit_report& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"sequence-number":)");
     out.integer(report.sequence_number);
     out.raw(R"(,"operation":)");
     out.string(report.operation);
-    write_metrics(out, report.metrics);
-    write_metadata_and_end(out, report.metadata);
+    out.raw(R"(,"metrics":)");
+    write_json(out, report.metrics);
 }
 
-inline void write_json(json_writer& out, const failure_report& report) {
-    out.raw(R"({"report-type":"failure-report","table-name":)");
-    out.string(report.table_name);
+inline void write_members(json_writer& out, const failure_report& report) {
     out.raw(R"(,"kind":)");
     out.string(wire_name(report.kind));
     out.raw(R"(,"reason":)");
@@ -64,6 +60,20 @@ inline void write_json(json_writer& out, const failure_report& report) {
     out.integer(report.attempts);
     out.raw(R"(,"duration-nanoseconds":)");
     out.integer(report.duration.count());
+    if (report.kind == operation_kind::scan && report.scan) write_members(out, *report.scan);
+    if (report.kind == operation_kind::commit && report.commit) write_members(out, *report.commit);
+}
+
+template <builtin_report Report>
+void write_json(json_writer& out, const Report& report) {
+    if constexpr (std::same_as<Report, scan_report>)
+        out.raw(R"({"report-type":"scan-report","table-name":)");
+    else if constexpr (std::same_as<Report, commit_report>)
+        out.raw(R"({"report-type":"commit-report","table-name":)");
+    else
+        out.raw(R"({"report-type":"failure-report","table-name":)");
+    out.string(report.table_name);
+    write_members(out, report);
     write_metadata_and_end(out, report.metadata);
 }
 

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <icemetrics/record/storage/detail/count_arrays.hpp>
+#include <icemetrics/record/storage/detail/guest_table.hpp>
+#include <icemetrics/record/storage/detail/thread_counts.hpp>
+#include <icemetrics/record/storage/detail/thread_key.hpp>
+#include <icemetrics/support/detail/made_once.hpp>
+
+#include <array>
+#include <atomic>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// The simplest event.
+struct one_addition {
+    std::size_t index;
+    std::int64_t n;
+
+    [[gnu::always_inline]] void operator()(auto& counts) const noexcept { counts.add(index, n); }
+};
+
+/// The cells of `per_thread_storage`. The thread that made them is the host; others are guests.
+template <std::size_t N>
+class per_thread_cells {
+public:
+    per_thread_cells() noexcept {} // not defaulted, so that the gap is never zeroed
+    per_thread_cells(const per_thread_cells&) = delete;
+    per_thread_cells& operator=(const per_thread_cells&) = delete;
+    ~per_thread_cells() { delete guests_.load(std::memory_order_acquire); }
+
+    [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
+        add_all(one_addition{index, n});
+    }
+
+    /// Finds the thread's block once, for all the additions of `event(block)`. That must run no
+    /// code of the engine's, in which a fiber could move to another thread.
+    template <std::invocable<thread_counts<N>&> Event>
+    [[gnu::always_inline]] void add_all(Event event) noexcept {
+        const thread_key key = this_thread_key();
+        thread_counts<N>* own = &host_;
+        if (key != host_key_) [[unlikely]] {
+            const table* guests = guests_.load(std::memory_order_acquire);
+            auto* first = guests ? guests->first_for(key) : nullptr;
+            if (!first || first->key != key) [[unlikely]]
+                return add_slowly(event);
+            own = &first->counts;
+        }
+        event(*own);
+    }
+
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
+        std::array<std::int64_t, N> totals = host_.read();
+        if (const table* guests = guests_.load(std::memory_order_acquire)) guests->add_to(totals);
+        if (spilled_.load(std::memory_order_relaxed)) [[unlikely]]
+            spill_.add_to(totals);
+        return totals;
+    }
+
+private:
+    using table = guest_table<N>;
+
+    /// A thread's first event, and those of one that shares its bucket with an earlier thread. It
+    /// does the whole of it, so that the callers need save no registers.
+    template <class Event>
+    [[gnu::noinline]] void add_slowly(Event event) noexcept {
+        if (thread_counts<N>* own = find_or_admit()) [[likely]]
+            return event(*own);
+        spilled_.store(true, std::memory_order_relaxed);
+        event(spill_);
+    }
+
+    /// Null without memory.
+    [[gnu::noinline]] thread_counts<N>* find_or_admit() noexcept {
+        table* guests = made_once(guests_);
+        auto* guest = guests ? guests->find_or_admit(this_thread_key()) : nullptr;
+        return guest ? &guest->counts : nullptr;
+    }
+
+    thread_counts<N> host_; // first, so that its address costs no instruction
+    cache_gap gap_;
+    thread_key host_key_ = this_thread_key();
+    std::atomic<table*> guests_{nullptr};
+    std::atomic<bool> spilled_{false};
+    atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
+};
+
+/// Makes the additions of `event(counts)` on the cells of any storage policy.
+template <class Cells, std::invocable<Cells&> Event>
+[[gnu::always_inline]] inline void add_all(Cells& cells, Event event) noexcept {
+    event(cells);
+}
+
+template <std::size_t N, std::invocable<per_thread_cells<N>&> Event>
+[[gnu::always_inline]] inline void add_all(per_thread_cells<N>& cells, Event event) noexcept {
+    cells.add_all(event);
+}
+
+} // namespace icemetrics::detail
