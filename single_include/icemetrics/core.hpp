@@ -53,6 +53,10 @@ constexpr std::int64_t wrapping_add(std::int64_t a, std::int64_t b) noexcept {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
 
+constexpr std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) noexcept {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) - static_cast<std::uint64_t>(b));
+}
+
 /// Spelled out, since for `{}` g++ uses `rep stos`, which takes longer to start than this to end.
 template <std::size_t N>
 constexpr void set_to_zero(std::array<std::int64_t, N>& counts) noexcept {
@@ -663,6 +667,7 @@ namespace icemetrics {
 namespace detail {
 struct filter_node;
 struct general_filter;
+struct filter_editor;
 } // namespace detail
 
 /// A scan's row filter: an Iceberg expression. The default is true.
@@ -771,6 +776,7 @@ public:
 
 private:
     friend detail::general_filter;
+    friend detail::filter_editor;
 
     filter(filter_op op, detail::filter_node* node) noexcept;
 
@@ -807,6 +813,15 @@ struct filter_node {
     std::atomic<std::size_t> owners{1};
     filter_node* next_to_free = nullptr;
     std::size_t footprint = 0;
+
+    void measure() noexcept {
+        std::size_t bytes =
+            sizeof *this + subject.column().size() + left.footprint() + right.footprint();
+        for (const literal& value : values) bytes += sizeof value + value.as_string().size();
+        if (outline) bytes += outline->json.size() + outline->text.size();
+        // A shared operand counts each time, which could otherwise overflow.
+        footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
+    }
 };
 
 struct general_filter {
@@ -821,16 +836,22 @@ struct general_filter {
     }
 };
 
+struct filter_editor {
+    /// The filter's node, to be changed: a copy, if anybody else holds it. Null for a constant.
+    static filter_node* own(filter& of) {
+        const filter_node* node = of.node_;
+        // Acquire: the reads of those who have let go of it must be over.
+        if (node && node->owners.load(std::memory_order_acquire) != 1) [[unlikely]]
+            of = {of.op_, new filter_node{node->subject, node->values, node->outline, node->left,
+                                          node->right}};
+        return of.node_;
+    }
+};
+
 } // namespace detail
 
 inline filter::filter(filter_op op, detail::filter_node* node) noexcept : node_(node), op_(op) {
-    if (!node) return;
-    std::size_t bytes = sizeof *node + node->subject.column().size() + node->left.footprint() +
-                        node->right.footprint();
-    for (const literal& value : node->values) bytes += sizeof value + value.as_string().size();
-    if (node->outline) bytes += node->outline->json.size() + node->outline->text.size();
-    // A shared operand counts each time, which could otherwise overflow.
-    node->footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
+    if (node) node->measure();
 }
 
 inline std::size_t filter::footprint() const noexcept {
@@ -1401,8 +1422,13 @@ struct custom_metric {
     /// The unit of a metric that was read, where it is none of Iceberg's. A counter's own `unit` is
     /// then undefined, and a timer's `time_unit` means nothing.
     std::string other_unit{};
+    /// The engine declared it, so exporters give it a series. Off the wire, and no part of
+    /// equality.
+    bool declared = false;
 
-    friend bool operator==(const custom_metric&, const custom_metric&) = default;
+    friend bool operator==(const custom_metric& a, const custom_metric& b) {
+        return a.counter == b.counter && a.timer == b.timer && a.other_unit == b.other_unit;
+    }
 };
 
 namespace detail {
@@ -1656,6 +1682,7 @@ private:
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -1718,10 +1745,15 @@ struct failure_report {
     std::chrono::nanoseconds duration{};
     string_map metadata{};
     std::shared_ptr<const table_identifier> identifier{};
+    /// How far it got, if the engine described it: at most the one of its `kind`. Their `metadata`
+    /// is empty, since it stands above.
+    std::optional<scan_report> scan{};
+    std::optional<commit_report> commit{};
 
     friend bool operator==(const failure_report& a, const failure_report& b) {
         return a.table_name == b.table_name && a.kind == b.kind && a.reason == b.reason &&
-               a.attempts == b.attempts && a.duration == b.duration && a.metadata == b.metadata;
+               a.attempts == b.attempts && a.duration == b.duration && a.metadata == b.metadata &&
+               a.scan == b.scan && a.commit == b.commit;
     }
 };
 
@@ -1800,6 +1832,297 @@ struct context_options {
 };
 
 } // namespace icemetrics
+
+// ---- record/detail/cell_layout.hpp --------------------------------------------------------------
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// Adds to a counter that is absent until it is fed. A total above zero shows by itself that it
+/// was, so only the rare other amounts need the second cell.
+[[gnu::always_inline]] inline void feed_counter(auto& cells, std::size_t value,
+                                                std::size_t feedings, std::int64_t n) noexcept {
+    cells.add(value, n);
+    if (n <= 0) [[unlikely]]
+        cells.add(feedings, 1);
+}
+
+/// Where an operation's metrics lie in its cells. Each metric's value is at its own index. Timers
+/// and the counters that are absent until fed have a second cell, for the feedings.
+template <metric_enum Metric>
+struct cell_layout {
+    /// Reported even when nothing was added, as zeros: a scan's counters, but for the extras.
+    static constexpr metric_bits always_reported = [] {
+        metric_bits bits = 0;
+        if constexpr (std::same_as<Metric, scan_metric>)
+            for (const Metric metric : all_metrics<Metric>)
+                if (!is_timer(metric) && row_of(metric).tier != metric_tier::extra)
+                    bits |= bit_of(metric);
+        return bits;
+    }();
+
+    static constexpr std::size_t values = metric_count<Metric>;
+    static constexpr std::size_t size =
+        2 * values - static_cast<std::size_t>(std::popcount(always_reported));
+
+    /// The metrics that have a second cell, in the order of those cells.
+    static constexpr auto fed_metrics = [] {
+        std::array<Metric, size - values> fed{};
+        std::size_t next = 0;
+        for (const Metric metric : all_metrics<Metric>)
+            if (!(always_reported & bit_of(metric))) fed[next++] = metric;
+        return fed;
+    }();
+
+    static constexpr auto feedings_cell = [] {
+        std::array<std::uint8_t, values> cells{};
+        for (std::size_t i = 0; i < fed_metrics.size(); ++i)
+            cells[index_of(fed_metrics[i])] = static_cast<std::uint8_t>(values + i);
+        return cells;
+    }();
+
+    static constexpr metric_bits timers = [] {
+        metric_bits bits = 0;
+        for (const Metric metric : all_metrics<Metric>)
+            if (is_timer(metric)) bits |= bit_of(metric);
+        return bits;
+    }();
+
+    /// For a constant metric the tests fold away.
+    [[gnu::always_inline]] static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
+        if (always_reported & bit_of(metric))
+            cells.add(index_of(metric), n);
+        else if (timers & bit_of(metric))
+            feed(cells, metric, n, 1);
+        else
+            feed_counter(cells, index_of(metric), feedings_cell[index_of(metric)], n);
+    }
+
+    /// For a metric with a second cell.
+    [[gnu::always_inline]] static void feed(auto& cells, Metric metric, std::int64_t n,
+                                            std::int64_t feedings) noexcept {
+        cells.add(index_of(metric), n);
+        cells.add(feedings_cell[index_of(metric)], feedings);
+    }
+
+    static void fill(known_metrics<Metric>& known,
+                     const std::array<std::int64_t, size>& totals) noexcept {
+        known.present = always_reported;
+        for (std::size_t i = 0; i < values; ++i) known.values[i] = totals[i];
+        for (std::size_t i = 0; i < fed_metrics.size(); ++i) {
+            const Metric metric = fed_metrics[i];
+            if (totals[index_of(metric)] == 0 && totals[values + i] == 0) continue;
+            known.present |= bit_of(metric);
+            if (timers & bit_of(metric))
+                known.timer_counts[timers_before<Metric>[index_of(metric)]] = totals[values + i];
+        }
+    }
+};
+
+/// An amount for one metric of the table, as an event for `add_all`.
+template <metric_enum Metric>
+struct metric_amount {
+    Metric metric;
+    std::int64_t n;
+
+    [[gnu::always_inline]] void operator()(auto& cells) const noexcept {
+        cell_layout<Metric>::add(cells, metric, n);
+    }
+};
+
+/// Any number of timings for one timer of the table, likewise.
+template <metric_enum Metric>
+struct metric_timings {
+    Metric timer;
+    timer_result timings;
+
+    void operator()(auto& cells) const noexcept {
+        cell_layout<Metric>::feed(cells, timer, timings.total().count(), timings.count);
+    }
+};
+
+} // namespace icemetrics::detail
+
+// ---- support/error_handler.hpp ------------------------------------------------------------------
+
+#include <atomic>
+#include <chrono>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics {
+namespace detail {
+
+/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
+template <std::invocable Work, std::invocable<const char*> OnFailure>
+bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    try {
+        work();
+        return true;
+    } catch (const std::exception& failure) {
+        on_failure(failure.what());
+    } catch (...) {
+        on_failure("unknown exception");
+    }
+    return false;
+#else
+    work();
+    return true;
+#endif
+}
+
+/// One installed handler, with its own allowance of calls.
+class error_listener {
+public:
+    static constexpr std::int64_t calls_per_second = 10;
+
+    virtual void hear(std::string_view where, std::string_view cause) = 0;
+
+    /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
+    /// them reachable for leak checkers.
+    error_listener* replaced = nullptr;
+
+protected:
+    ~error_listener() = default;
+};
+
+template <class Handler>
+class rate_limited_listener final : public error_listener {
+public:
+    explicit rate_limited_listener(Handler handler) : handler_(std::move(handler)) {}
+
+    void hear(std::string_view where, std::string_view cause) override {
+        if (!admit()) {
+            withheld_.fetch_add(1, std::memory_order_relaxed);
+            return;
+        }
+        error failure{std::string{where}, std::string{cause}};
+        if (const auto withheld = withheld_.exchange(0, std::memory_order_relaxed))
+            failure.cause += " (" + std::to_string(withheld) + " earlier errors not shown)";
+        handler_(failure);
+    }
+
+private:
+    bool admit() noexcept {
+        using namespace std::chrono;
+        const auto now = duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
+        auto end = window_end_.load(std::memory_order_relaxed);
+        if (now.count() >= end && window_end_.compare_exchange_strong(end, now.count() + 1000))
+            calls_.store(0, std::memory_order_relaxed);
+        return calls_.fetch_add(1, std::memory_order_relaxed) < calls_per_second;
+    }
+
+    Handler handler_;
+    std::atomic<std::int64_t> window_end_{0};
+    std::atomic<std::int64_t> calls_{0};
+    std::atomic<std::int64_t> withheld_{0};
+};
+
+/// No lock and no destructor, so errors can be raised during `exit` and in a forked child.
+struct error_channel {
+    std::atomic<error_listener*> listener{nullptr};
+    std::atomic<std::uint64_t> count{0};
+};
+
+inline error_channel& errors() noexcept {
+    static constinit error_channel channel;
+    return channel;
+}
+
+/// Counts a failure that has no caller to return to, and tells the handler.
+[[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
+                                                     std::string_view cause) noexcept {
+    errors().count.fetch_add(1, std::memory_order_relaxed);
+    if (auto* listener = errors().listener.load(std::memory_order_acquire))
+        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
+}
+
+/// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
+template <std::invocable Work>
+bool guarded(const char* where, Work&& work) noexcept {
+    return try_to(work, [where](const char* cause) { raise_error(where, cause); });
+}
+
+} // namespace detail
+
+/// Sets who hears of the failures that the library keeps from the engine: a reporter that threw,
+/// a catalog that refused a report. Until one is set they are only counted.
+///
+/// The handler may run on any thread, concurrently, and at most ten times a second; the next call
+/// says how many were withheld. Set it once, at start-up: a replaced handler is never destroyed.
+/// A shared library with hidden visibility has a handler and a count of its own.
+template <std::invocable<const error&> Handler>
+void set_error_handler(Handler handler) {
+    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
+    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
+}
+
+/// Goes back to only counting.
+template <std::same_as<std::nullptr_t> Null>
+void set_error_handler(Null) {
+    set_error_handler([](const error&) {});
+}
+
+/// All failures so far, whether or not the handler heard of them.
+[[nodiscard]] inline std::uint64_t error_count() noexcept {
+    return detail::errors().count.load(std::memory_order_relaxed);
+}
+
+} // namespace icemetrics
+
+// ---- record/detail/custom_tally.hpp -------------------------------------------------------------
+
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// The running totals of an engine's own counters and timers.
+using custom_tally = named_list<custom_metric>;
+
+inline void raise_wrong_kind(std::string_view name) noexcept {
+    raise_error(name, "is used both as a counter and as a timer; the value was dropped");
+}
+
+inline void raise_wrong_unit(std::string_view name) noexcept {
+    raise_error(name, "is used with two units; the value was dropped");
+}
+
+/// A name keeps the kind and the unit of its first use. Timers must be in the same `time_unit`.
+inline void accumulate(custom_tally& totals, std::string_view name,
+                       const custom_metric& more) noexcept {
+    guarded("custom metric", [&] {
+        custom_metric& total = totals[name];
+        if (!total.counter && !total.timer) {
+            total = {more.counter, more.timer, {}, more.declared};
+            total.other_unit = more.other_unit; // last, since it may throw
+        } else if (total.timer.has_value() != more.timer.has_value()) {
+            raise_wrong_kind(name);
+        } else if (total.other_unit != more.other_unit) {
+            raise_wrong_unit(name);
+        } else if (total.counter) {
+            total.counter->value = wrapping_add(total.counter->value, more.counter->value);
+            total.declared |= more.declared;
+        } else {
+            total.timer->count = wrapping_add(total.timer->count, more.timer->count);
+            total.timer->total_duration =
+                wrapping_add(total.timer->total_duration, more.timer->total_duration);
+            total.declared |= more.declared;
+        }
+    });
+}
+
+} // namespace icemetrics::detail
 
 // ---- record/storage/storage.hpp -----------------------------------------------------------------
 
@@ -2029,6 +2352,131 @@ template <metrics_context Context> class declared_timer;
 
 #endif
 
+// ---- record/detail/declarations.hpp -------------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// So many declared metrics of a context have cells: one for the value, one for the feedings.
+inline constexpr std::size_t declared_places = 32;
+inline constexpr std::size_t declared_cell_count = 2 * declared_places;
+using declared_totals = std::array<std::int64_t, declared_cell_count>;
+
+/// An amount for a declared metric, as an event for `add_all`.
+template <bool Timer>
+struct declared_amount {
+    std::size_t cell;
+    std::int64_t n;
+
+    [[gnu::always_inline]] void operator()(auto& cells) const noexcept {
+        if constexpr (Timer) {
+            cells.add(cell, n);
+            cells.add(cell + 1, 1);
+        } else {
+            feed_counter(cells, cell, cell + 1, n);
+        }
+    }
+};
+
+struct declaration {
+    std::string name;
+    icemetrics::unit unit;
+    bool timer;
+
+    [[nodiscard]] custom_metric with(std::int64_t value, std::int64_t timings) const noexcept {
+        custom_metric metric{.declared = true};
+        if (timer)
+            metric.timer = timer_result{timings, time_unit::nanoseconds, value};
+        else
+            metric.counter = counter_result{unit, value};
+        return metric;
+    }
+};
+
+/// The metrics that have cells in a context. It only grows, and takes no lock. Abstract, so that
+/// only the files that declare a metric compile the rest.
+class declarations {
+public:
+    virtual ~declarations() = default;
+
+    /// Adds the cells' totals to those that came by name, and marks all that are declared.
+    virtual void complete(custom_tally& named, const declared_totals& cells) const noexcept = 0;
+
+    /// The place of that name, or else the first free one; `declared_places` if there is neither.
+    [[nodiscard]] std::size_t place_for(std::string_view name) const noexcept {
+        std::size_t place = 0;
+        for (const declaration* each = nullptr; (each = at(place)) && each->name != name;) ++place;
+        return place;
+    }
+
+    /// Null for a free place, and past the last.
+    [[nodiscard]] const declaration* at(std::size_t place) const noexcept {
+        return place < declared_places ? places_[place].load(std::memory_order_acquire) : nullptr;
+    }
+
+    /// Gives the place of its name, which an earlier declaration may hold.
+    std::size_t enter(const declaration& wanted) {
+        for (;;) {
+            const std::size_t place = place_for(wanted.name);
+            if (place == declared_places) return place;
+            const declaration* held = at(place);
+            if (!held) {
+                auto* fresh = new declaration{wanted};
+                if (places_[place].compare_exchange_strong(held, fresh)) return place;
+                delete fresh;
+            }
+            if (held->name == wanted.name) return place;
+        }
+    }
+
+private:
+    std::array<std::atomic<const declaration*>, declared_places> places_{};
+};
+
+template <metrics_context Context>
+class declarations_of final : public declarations {
+public:
+    ~declarations_of() override {
+        for (std::size_t place = 0; place < declared_places; ++place) delete at(place);
+    }
+
+    void complete(custom_tally& named, const declared_totals& cells) const noexcept override {
+        for (std::size_t place = 0; const declaration* each = at(place); ++place) {
+            const std::int64_t value = cells[2 * place];
+            const std::int64_t feedings = cells[2 * place + 1];
+            const custom_metric* by_name = named.find(each->name);
+            if (value != 0 || feedings != 0 ||
+                (by_name && by_name->timer.has_value() == each->timer &&
+                 by_name->other_unit.empty()))
+                accumulate(named, each->name, each->with(value, feedings));
+        }
+    }
+};
+
+/// What a declared counter or timer holds.
+struct declared_handle {
+    /// Equal to no context's address, nor to the zero of a holder that has no cells yet.
+    static constexpr std::uintptr_t no_cells = 1;
+
+    struct shared {
+        declaration what;
+        std::weak_ptr<const void> context; // keeps its address from going to another context
+    };
+
+    std::uintptr_t context = no_cells;
+    std::size_t cell = 0;
+    std::shared_ptr<const shared> declared{}; // null if inert
+};
+
+} // namespace icemetrics::detail
+
 // ---- report/any_report.hpp ----------------------------------------------------------------------
 
 #include <concepts>
@@ -2091,139 +2539,6 @@ private:
     std::shared_ptr<const void> report_;
     const type* type_;
 };
-
-} // namespace icemetrics
-
-// ---- support/error_handler.hpp ------------------------------------------------------------------
-
-#include <atomic>
-#include <chrono>
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <exception>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics {
-namespace detail {
-
-/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
-template <std::invocable Work, std::invocable<const char*> OnFailure>
-bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    try {
-        work();
-        return true;
-    } catch (const std::exception& failure) {
-        on_failure(failure.what());
-    } catch (...) {
-        on_failure("unknown exception");
-    }
-    return false;
-#else
-    work();
-    return true;
-#endif
-}
-
-/// One installed handler, with its own allowance of calls.
-class error_listener {
-public:
-    static constexpr std::int64_t calls_per_second = 10;
-
-    virtual void hear(std::string_view where, std::string_view cause) = 0;
-
-    /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
-    /// them reachable for leak checkers.
-    error_listener* replaced = nullptr;
-
-protected:
-    ~error_listener() = default;
-};
-
-template <class Handler>
-class rate_limited_listener final : public error_listener {
-public:
-    explicit rate_limited_listener(Handler handler) : handler_(std::move(handler)) {}
-
-    void hear(std::string_view where, std::string_view cause) override {
-        if (!admit()) {
-            withheld_.fetch_add(1, std::memory_order_relaxed);
-            return;
-        }
-        error failure{std::string{where}, std::string{cause}};
-        if (const auto withheld = withheld_.exchange(0, std::memory_order_relaxed))
-            failure.cause += " (" + std::to_string(withheld) + " earlier errors not shown)";
-        handler_(failure);
-    }
-
-private:
-    bool admit() noexcept {
-        using namespace std::chrono;
-        const auto now = duration_cast<milliseconds>(steady_clock::now().time_since_epoch());
-        auto end = window_end_.load(std::memory_order_relaxed);
-        if (now.count() >= end && window_end_.compare_exchange_strong(end, now.count() + 1000))
-            calls_.store(0, std::memory_order_relaxed);
-        return calls_.fetch_add(1, std::memory_order_relaxed) < calls_per_second;
-    }
-
-    Handler handler_;
-    std::atomic<std::int64_t> window_end_{0};
-    std::atomic<std::int64_t> calls_{0};
-    std::atomic<std::int64_t> withheld_{0};
-};
-
-/// No lock and no destructor, so errors can be raised during `exit` and in a forked child.
-struct error_channel {
-    std::atomic<error_listener*> listener{nullptr};
-    std::atomic<std::uint64_t> count{0};
-};
-
-inline error_channel& errors() noexcept {
-    static constinit error_channel channel;
-    return channel;
-}
-
-/// Counts a failure that has no caller to return to, and tells the handler.
-[[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
-                                                     std::string_view cause) noexcept {
-    errors().count.fetch_add(1, std::memory_order_relaxed);
-    if (auto* listener = errors().listener.load(std::memory_order_acquire))
-        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
-}
-
-/// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
-template <std::invocable Work>
-bool guarded(const char* where, Work&& work) noexcept {
-    return try_to(work, [where](const char* cause) { raise_error(where, cause); });
-}
-
-} // namespace detail
-
-/// Sets who hears of the failures that the library keeps from the engine: a reporter that threw,
-/// a catalog that refused a report. Until one is set they are only counted.
-///
-/// The handler may run on any thread, concurrently, and at most ten times a second; the next call
-/// says how many were withheld. Set it once, at start-up: a replaced handler is never destroyed.
-/// A shared library with hidden visibility has a handler and a count of its own.
-template <std::invocable<const error&> Handler>
-void set_error_handler(Handler handler) {
-    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
-    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
-}
-
-/// Goes back to only counting.
-template <std::same_as<std::nullptr_t> Null>
-void set_error_handler(Null) {
-    set_error_handler([](const error&) {});
-}
-
-/// All failures so far, whether or not the handler heard of them.
-[[nodiscard]] inline std::uint64_t error_count() noexcept {
-    return detail::errors().count.load(std::memory_order_relaxed);
-}
 
 } // namespace icemetrics
 
@@ -2708,6 +3023,7 @@ static_assert(reporter<any_reporter>);
 
 // ---- record/detail/table_state.hpp --------------------------------------------------------------
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -2716,11 +3032,13 @@ static_assert(reporter<any_reporter>);
 
 namespace icemetrics::detail {
 
-/// What a handle holds when counting is compiled out.
+/// What a handle holds when counting is compiled out. A type for each use, since empty
+/// members of one type cannot share an address.
+template <class InsteadOf>
 struct nothing {};
 
 template <bool Needed, class State>
-using shared_if = std::conditional_t<Needed, std::shared_ptr<State>, nothing>;
+using shared_if = std::conditional_t<Needed, std::shared_ptr<State>, nothing<State>>;
 
 /// What a context's copies and tables share.
 template <reporter Reporter>
@@ -2729,7 +3047,12 @@ struct context_state {
     explicit context_state(const context_options& chosen, Args&&... args)
         : options(chosen), reporter(std::in_place, std::forward<Args>(args)...) {}
 
+    context_state(const context_state&) = delete;
+    context_state& operator=(const context_state&) = delete;
+    ~context_state() { delete declared.load(std::memory_order_acquire); }
+
     context_options options;
+    std::atomic<declarations*> declared{nullptr}; // until the first is made
     closing_reporter<Reporter> reporter;
 };
 
@@ -2761,116 +3084,509 @@ any_reporter borrow_or_own(R&& to) {
 
 } // namespace icemetrics::detail
 
-// ---- record/detail/cell_layout.hpp --------------------------------------------------------------
+// ---- support/detail/made_once.hpp ---------------------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+#include <new>
+#include <type_traits>
+
+namespace icemetrics::detail {
+
+/// What `slot` owns: a new `Made` if nobody has put one there. Takes no lock. Null without memory.
+template <class Made = void, class T>
+T* made_once(std::atomic<T*>& slot) {
+    T* held = slot.load(std::memory_order_acquire);
+    if (held) return held;
+    T* fresh = new (std::nothrow) std::conditional_t<std::same_as<Made, void>, T, Made>{};
+    if (slot.compare_exchange_strong(held, fresh)) return fresh;
+    delete fresh;
+    return held;
+}
+
+} // namespace icemetrics::detail
+
+// ---- record/declared.hpp ------------------------------------------------------------------------
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace icemetrics {
+namespace detail {
+
+template <metrics_context Context, class Holder>
+using handle_if_counted = std::conditional_t<Context::counts, declared_handle, nothing<Holder>>;
+
+struct declared_access {
+    static constexpr auto& handle(auto& metric) noexcept { return metric.handle_; }
+};
+
+/// Inert if it fails.
+template <metrics_context Context, class State>
+declared_handle declare(const std::shared_ptr<State>& context, std::string_view name, unit of,
+                        bool timer) noexcept {
+    declared_handle handle;
+    guarded("declare", [&] {
+        auto made = std::make_shared<declared_handle::shared>(
+            declared_handle::shared{{std::string{name}, of, timer}, context});
+        // One of Iceberg's names means that metric, and so gets no cells of its own.
+        declarations* all = metric_named<scan_metric>(name) || metric_named<commit_metric>(name)
+                                ? nullptr
+                                : made_once<declarations_of<Context>>(context->declared);
+        const std::size_t place = all ? all->enter(made->what) : declared_places;
+        if (place < declared_places) {
+            if (all->at(place)->timer != timer)
+                return raise_error(name, "is declared both as a counter and as a timer");
+            handle.context = reinterpret_cast<std::uintptr_t>(context.get());
+            handle.cell = 2 * place;
+        }
+        handle.declared = std::move(made);
+    });
+    return handle;
+}
+
+} // namespace detail
+
+/// A counter of the engine's own, from `context::declare_counter`, for the `add` of that context's
+/// scans, locals and commits. Copies are cheap, and threads may share one. The default is inert.
+///
+///     const auto hits = metrics.declare_counter("cache-hits");
+///     scan.add(hits, 1);
+template <metrics_context Context>
+class [[maybe_unused]] declared_counter {
+    friend detail::declared_access;
+    [[no_unique_address]] detail::handle_if_counted<Context, declared_counter> handle_{};
+};
+
+/// The same for `record` and `time`, from `context::declare_timer`.
+template <metrics_context Context>
+class [[maybe_unused]] declared_timer {
+    friend detail::declared_access;
+    [[no_unique_address]] detail::handle_if_counted<Context, declared_timer> handle_{};
+};
+
+} // namespace icemetrics
+
+// ---- record/storage/detail/count_arrays.hpp -----------------------------------------------------
 
 #include <array>
-#include <bit>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// N atomic counts that start at zero.
+template <std::size_t N>
+class atomic_counts {
+public:
+    atomic_counts() noexcept { set_to_zero(counts_); }
+    atomic_counts(const atomic_counts&) = delete;
+    atomic_counts& operator=(const atomic_counts&) = delete;
+
+    // Relaxed: a count publishes no other data, so there is nothing to order.
+    void add(std::size_t index, std::int64_t n) noexcept {
+        (*this)[index].fetch_add(n, std::memory_order_relaxed);
+    }
+
+    std::atomic_ref<std::int64_t> operator[](std::size_t index) const noexcept {
+        return std::atomic_ref<std::int64_t>{word(index)};
+    }
+
+    /// For an access that is atomic by other means.
+    [[nodiscard]] std::int64_t& word(std::size_t index) const noexcept { return counts_[index]; }
+
+    // Spelled out, since compilers neither unroll nor vectorise a loop over atomics.
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
+        return [this]<std::size_t... I>(std::index_sequence<I...>) {
+            return std::array<std::int64_t, N>{(*this)[I].load(std::memory_order_relaxed)...};
+        }(std::make_index_sequence<N>{});
+    }
+
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
+        for (std::size_t i = 0; i < N; ++i)
+            totals[i] = wrapping_add(totals[i], (*this)[i].load(std::memory_order_relaxed));
+    }
+
+private:
+    alignas(std::atomic_ref<std::int64_t>::required_alignment) mutable std::array<std::int64_t,
+                                                                                  N> counts_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/detail/thread_counts.hpp ----------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// Keeps what one thread writes off the cache lines that others read. Two lines, since x86
+/// fetches them in pairs. Padding, not `alignas`: an over-aligned allocation is much slower.
+struct cache_gap {
+    cache_gap() noexcept {} // not defaulted, so that the bytes are never zeroed
+    std::array<std::byte, 128> unused;
+};
+
+/// N counts that one thread writes and any thread reads.
+template <std::size_t N>
+class thread_counts {
+public:
+    // A load and a store are enough, as nobody else writes; they are atomic only for the readers.
+    [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+        // The one unlocked instruction that clang makes of the lines below; g++ makes three.
+        __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(counts_.word(index)) : "er"(n) : "cc");
+#else
+        const std::atomic_ref<std::int64_t> count = counts_[index];
+        count.store(wrapping_add(count.load(std::memory_order_relaxed), n),
+                    std::memory_order_relaxed);
+#endif
+    }
+
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept { counts_.add_to(totals); }
+
+private:
+    atomic_counts<N> counts_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/detail/thread_key.hpp -------------------------------------------------------
+
+#include <cstdint>
+
+#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__) && defined(__LP64__)
+#define ICEMETRICS_READ_THREAD_POINTER "mov {%%fs:0, %0|%0, QWORD PTR fs:0}"
+#elif defined(__GNUC__) && defined(__linux__) && defined(__aarch64__)
+#define ICEMETRICS_READ_THREAD_POINTER "mrs %0, tpidr_el0"
+#else
+#include <cstring>
+#include <thread>
+#endif
+
+namespace icemetrics::detail {
+
+/// Differs between any two live threads, and is the same in every shared library of the process.
+/// A dead thread's key may go to a new thread.
+using thread_key = std::uintptr_t;
+
+/// The address of the thread's control block, in one instruction. No `thread_local` is involved,
+/// so a shared library pays no `__tls_get_addr`, and nothing is left to run at thread exit.
+inline thread_key this_thread_key() noexcept {
+    thread_key key = 0;
+#ifdef ICEMETRICS_READ_THREAD_POINTER
+    // Volatile: a fiber may resume on another thread, so an earlier read must not be reused.
+    __asm__ volatile(ICEMETRICS_READ_THREAD_POINTER : "=r"(key));
+#else
+    const std::thread::id id = std::this_thread::get_id();
+    static_assert(sizeof id <= sizeof key);
+    std::memcpy(&key, &id, sizeof id);
+#endif
+    return key;
+}
+
+} // namespace icemetrics::detail
+
+#undef ICEMETRICS_READ_THREAD_POINTER
+
+// ---- record/storage/detail/guest_table.hpp ------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The counts of the threads that join in: a lock-free hash table by thread key that only grows.
+template <std::size_t N>
+class guest_table {
+public:
+    struct guest {
+        explicit guest(thread_key owner) noexcept : key(owner) {}
+
+        thread_counts<N> counts; // first, so that its address costs no instruction
+        cache_gap gap;
+        thread_key key;
+        std::atomic<guest*> next{nullptr};
+    };
+
+    guest_table() = default;
+    guest_table(const guest_table&) = delete;
+    guest_table& operator=(const guest_table&) = delete;
+
+    ~guest_table() {
+        for_each([](const guest* each) { delete static_cast<const padded_guest*>(each); });
+    }
+
+    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
+    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
+        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
+    }
+
+    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
+    guest* find_or_admit(thread_key key) noexcept {
+        std::atomic<guest*>* link = &buckets_[bucket_of(key)];
+        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
+            if (each->key == key) return each;
+            link = &each->next;
+        }
+        guest* fresh = new (std::nothrow) padded_guest{key};
+        for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
+            link = &std::exchange(other, nullptr)->next;
+        return fresh;
+    }
+
+    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
+        for_each([&](const guest* each) { each->counts.add_to(totals); });
+    }
+
+private:
+    struct padded_guest : cache_gap, guest {
+        using guest::guest;
+    };
+
+    static constexpr int bucket_bits = 8;
+
+    // Keys are addresses a stack's size apart; Fibonacci hashing spreads such a series.
+    static constexpr std::size_t bucket_of(thread_key key) noexcept {
+        return static_cast<std::uint32_t>(key) * 0x9E3779B1U >> (32 - bucket_bits);
+    }
+
+    void for_each(auto visit) const noexcept {
+        for (const std::atomic<guest*>& head : buckets_)
+            for (const guest* each = head.load(std::memory_order_acquire); each;)
+                visit(std::exchange(each, each->next.load(std::memory_order_acquire)));
+    }
+
+    std::array<std::atomic<guest*>, 1U << bucket_bits> buckets_{};
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/detail/per_thread_cells.hpp -------------------------------------------------
+
+#include <array>
+#include <atomic>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 
 namespace icemetrics::detail {
 
-/// Where an operation's metrics lie in its cells. Each metric's value is at its own index. Timers
-/// and the metrics that are absent until fed have a second cell, which counts the feedings.
-template <metric_enum Metric>
-struct cell_layout {
-    /// Reported even when nothing was added, as zeros: a scan's counters, but for the extras.
-    static constexpr metric_bits always_reported = [] {
-        metric_bits bits = 0;
-        if constexpr (std::same_as<Metric, scan_metric>)
-            for (const Metric metric : all_metrics<Metric>)
-                if (!is_timer(metric) && row_of(metric).tier != metric_tier::extra)
-                    bits |= bit_of(metric);
-        return bits;
-    }();
+/// The simplest event.
+struct one_addition {
+    std::size_t index;
+    std::int64_t n;
 
-    static constexpr std::size_t values = metric_count<Metric>;
-    static constexpr std::size_t size =
-        2 * values - static_cast<std::size_t>(std::popcount(always_reported));
-
-    /// The metrics that have a second cell, in the order of those cells.
-    static constexpr auto fed_metrics = [] {
-        std::array<Metric, size - values> fed{};
-        std::size_t next = 0;
-        for (const Metric metric : all_metrics<Metric>)
-            if (!(always_reported & bit_of(metric))) fed[next++] = metric;
-        return fed;
-    }();
-
-    static constexpr auto feedings_cell = [] {
-        std::array<std::uint8_t, values> cells{};
-        for (std::size_t i = 0; i < fed_metrics.size(); ++i)
-            cells[index_of(fed_metrics[i])] = static_cast<std::uint8_t>(values + i);
-        return cells;
-    }();
-
-    /// For a constant metric the test folds away.
-    [[gnu::always_inline]] static void add(auto& cells, Metric metric, std::int64_t n) noexcept {
-        cells.add(index_of(metric), n);
-        if (!(always_reported & bit_of(metric))) cells.add(feedings_cell[index_of(metric)], 1);
-    }
-
-    static void fill(known_metrics<Metric>& known,
-                     const std::array<std::int64_t, size>& totals) noexcept {
-        known.present = always_reported;
-        for (std::size_t i = 0; i < values; ++i) known.values[i] = totals[i];
-        for (std::size_t i = 0; i < fed_metrics.size(); ++i) {
-            if (totals[values + i] == 0) continue;
-            const Metric metric = fed_metrics[i];
-            known.present |= bit_of(metric);
-            if (is_timer(metric))
-                known.timer_counts[timers_before<Metric>[index_of(metric)]] = totals[values + i];
-        }
-    }
+    [[gnu::always_inline]] void operator()(auto& counts) const noexcept { counts.add(index, n); }
 };
+
+/// The cells of `per_thread_storage`. The thread that made them is the host; others are guests.
+template <std::size_t N>
+class per_thread_cells {
+public:
+    per_thread_cells() noexcept {} // not defaulted, so that the gap is never zeroed
+    per_thread_cells(const per_thread_cells&) = delete;
+    per_thread_cells& operator=(const per_thread_cells&) = delete;
+    ~per_thread_cells() { delete guests_.load(std::memory_order_acquire); }
+
+    [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
+        add_all(one_addition{index, n});
+    }
+
+    /// Finds the thread's block once, for all the additions of `event(block)`. That must run no
+    /// code of the engine's, in which a fiber could move to another thread.
+    template <std::invocable<thread_counts<N>&> Event>
+    [[gnu::always_inline]] void add_all(Event event) noexcept {
+        const thread_key key = this_thread_key();
+        thread_counts<N>* own = &host_;
+        if (key != host_key_) [[unlikely]] {
+            const table* guests = guests_.load(std::memory_order_acquire);
+            auto* first = guests ? guests->first_for(key) : nullptr;
+            if (!first || first->key != key) [[unlikely]]
+                return add_slowly(event);
+            own = &first->counts;
+        }
+        event(*own);
+    }
+
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
+        std::array<std::int64_t, N> totals = host_.read();
+        if (const table* guests = guests_.load(std::memory_order_acquire)) guests->add_to(totals);
+        if (spilled_.load(std::memory_order_relaxed)) [[unlikely]]
+            spill_.add_to(totals);
+        return totals;
+    }
+
+private:
+    using table = guest_table<N>;
+
+    /// A thread's first event, and those of one that shares its bucket with an earlier thread. It
+    /// does the whole of it, so that the callers need save no registers.
+    template <class Event>
+    [[gnu::noinline]] void add_slowly(Event event) noexcept {
+        if (thread_counts<N>* own = find_or_admit()) [[likely]]
+            return event(*own);
+        spilled_.store(true, std::memory_order_relaxed);
+        event(spill_);
+    }
+
+    /// Null without memory.
+    [[gnu::noinline]] thread_counts<N>* find_or_admit() noexcept {
+        table* guests = made_once(guests_);
+        auto* guest = guests ? guests->find_or_admit(this_thread_key()) : nullptr;
+        return guest ? &guest->counts : nullptr;
+    }
+
+    thread_counts<N> host_; // first, so that its address costs no instruction
+    cache_gap gap_;
+    thread_key host_key_ = this_thread_key();
+    std::atomic<table*> guests_{nullptr};
+    std::atomic<bool> spilled_{false};
+    atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
+};
+
+/// Makes the additions of `event(counts)` on the cells of any storage policy.
+template <class Cells, std::invocable<Cells&> Event>
+[[gnu::always_inline]] inline void add_all(Cells& cells, Event event) noexcept {
+    event(cells);
+}
+
+template <std::size_t N, std::invocable<per_thread_cells<N>&> Event>
+[[gnu::always_inline]] inline void add_all(per_thread_cells<N>& cells, Event event) noexcept {
+    cells.add_all(event);
+}
 
 } // namespace icemetrics::detail
 
-// ---- record/detail/custom_tally.hpp -------------------------------------------------------------
+// ---- record/detail/operation_counts.hpp ---------------------------------------------------------
 
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include <string_view>
 
 namespace icemetrics::detail {
 
-inline void raise_wrong_kind(std::string_view name) noexcept {
-    raise_error(name, "is used both as a counter and as a timer; the value was dropped");
-}
+/// All that one scan or commit has counted: the table's metrics, the declared ones, whose cells
+/// are made at their first use, and those by name.
+template <storage_policy Storage, metric_enum Metric>
+class operation_counts {
+    using layout = cell_layout<Metric>;
+    using declared_cells = typename Storage::template cells<declared_cell_count>;
 
-/// The running totals of an engine's own counters and timers. A name keeps the kind and the unit
-/// of its first use.
-class custom_tally {
 public:
-    void add(std::string_view name, const custom_metric& more) noexcept {
-        guarded("custom metric", [&] {
-            custom_metric& total = totals_[name];
-            if (total.counter && more.counter) {
-                total.counter->value = wrapping_add(total.counter->value, more.counter->value);
-            } else if (total.timer && more.timer) {
-                total.timer->count += more.timer->count;
-                total.timer->total_duration =
-                    wrapping_add(total.timer->total_duration, more.timer->total_duration);
-            } else if (total.counter || total.timer) {
-                raise_wrong_kind(name);
-            } else {
-                total.counter = more.counter;
-                total.timer = more.timer;
-            }
-        });
+    operation_counts() = default;
+    operation_counts(const operation_counts&) = delete;
+    operation_counts& operator=(const operation_counts&) = delete;
+    ~operation_counts() { delete declared_.load(std::memory_order_acquire); }
+
+    [[gnu::always_inline]] void add_all(auto event) noexcept { detail::add_all(cells_, event); }
+
+    [[nodiscard, gnu::always_inline]] bool
+    has_cells_for(const declared_handle& handle) const noexcept {
+        // Acquire: whoever sees the context sees its cells.
+        return declared_for_.load(std::memory_order_acquire) == handle.context;
     }
 
-    [[nodiscard]] const auto& totals() const noexcept { return totals_.entries(); }
+    /// Only if there are cells for the event's handle.
+    [[gnu::always_inline]] void add_all_declared(auto event) noexcept {
+        detail::add_all(*declared_.load(std::memory_order_relaxed), event);
+    }
+
+    void add_custom(std::string_view name, const custom_metric& more) noexcept {
+        const std::lock_guard lock{mutex_};
+        accumulate(named_, name, more);
+        has_named_.store(true, std::memory_order_relaxed);
+    }
+
+    /// Cells can only be added to, so this adds the difference.
+    void set(Metric metric, std::int64_t value) noexcept {
+        const std::lock_guard lock{mutex_};
+        const auto totals = cells_.read();
+        const std::int64_t feedings = totals[layout::feedings_cell[index_of(metric)]];
+        layout::feed(cells_, metric, wrapping_difference(value, totals[index_of(metric)]),
+                     wrapping_difference(1, feedings));
+    }
+
+    /// Likewise, so that it makes up for what has gone into the name's cells, if it is declared.
+    void set(std::string_view name, custom_metric counter, const declarations* declared) noexcept {
+        const std::lock_guard lock{mutex_};
+        std::int64_t& value = counter.counter->value;
+        if (const custom_metric* now = named_.find(name); now && now->counter)
+            value = wrapping_difference(value, now->counter->value);
+        const std::size_t place = declared ? declared->place_for(name) : declared_places;
+        if (const declaration* its = declared ? declared->at(place) : nullptr) {
+            if (its->timer) return raise_wrong_kind(name);
+            counter.counter->unit = its->unit;
+            value = wrapping_difference(value, read_declared()[2 * place]);
+        }
+        accumulate(named_, name, counter);
+        has_named_.store(true, std::memory_order_relaxed);
+    }
+
+    /// `metrics` must be empty.
+    void read(metric_map<Metric>& metrics, const declarations* declared) const {
+        layout::fill(metric_map_access::known(metrics), cells_.read());
+        if (has_named_.load(std::memory_order_relaxed) || declared_.load(std::memory_order_relaxed))
+            read_own(metric_map_access::custom(metrics), declared);
+    }
+
+protected:
+    /// False without memory.
+    bool open_declared_cells(std::uintptr_t context) noexcept {
+        declared_cells* cells = nullptr;
+        guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
+        if (!cells) return false;
+        declared_for_.store(context, std::memory_order_release);
+        return true;
+    }
 
 private:
-    named_list<custom_metric> totals_;
+    [[nodiscard]] declared_totals read_declared() const noexcept {
+        const declared_cells* cells = declared_.load(std::memory_order_acquire);
+        return cells ? cells->read() : declared_totals{};
+    }
+
+    [[gnu::noinline]] void read_own(custom_tally& own, const declarations* declared) const {
+        // Without names no lock is taken, which a forked child might wait for.
+        if (has_named_.load(std::memory_order_relaxed)) {
+            const std::lock_guard lock{mutex_};
+            own = custom_tally{named_};
+        }
+        if (declared) declared->complete(own, read_declared());
+    }
+
+    typename Storage::template cells<layout::size> cells_{};
+    std::atomic<std::uintptr_t> declared_for_{0};
+    std::atomic<declared_cells*> declared_{nullptr};
+    std::atomic<bool> has_named_{false};
+    mutable std::mutex mutex_;
+    custom_tally named_;
 };
 
 } // namespace icemetrics::detail
 
 // ---- record/info.hpp ----------------------------------------------------------------------------
 
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 // What an engine says when it finishes. Every member has a default, and new ones go last, so
@@ -2896,6 +3612,11 @@ struct commit_info {
     string_map summary{};
     string_map metadata{};
 };
+
+/// A callback that gives an `Info`, or an optional one.
+template <class Describe, class Info>
+concept describes = std::invocable<Describe&> &&
+                    std::convertible_to<std::invoke_result_t<Describe&>, std::optional<Info>>;
 
 } // namespace icemetrics
 
@@ -3072,12 +3793,28 @@ constexpr utf8_character first_character(std::string_view text) noexcept {
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 // What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
 // filters from different clients can be compared.
 namespace icemetrics::detail {
+
+/// The time since 1970. Unless it was given, the clock is read once, when it is first needed.
+class lazy_now {
+public:
+    lazy_now() = default;
+    explicit lazy_now(std::chrono::system_clock::time_point given) noexcept : now_(given) {}
+
+    std::chrono::microseconds get() noexcept {
+        if (!now_) now_ = std::chrono::system_clock::now();
+        return std::chrono::floor<std::chrono::microseconds>(now_->time_since_epoch());
+    }
+
+private:
+    std::optional<std::chrono::system_clock::time_point> now_;
+};
 
 /// `before`, a number, `after` and `last`, in one allocation at most.
 [[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
@@ -3145,15 +3882,15 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
     return in.done();
 }
 
-inline std::string mask_string(std::string_view text, std::chrono::microseconds now) {
+inline std::string mask_string(std::string_view text, lazy_now& now) {
     if (const auto day = parse_iso_date(text))
-        return mask_date(*day, std::chrono::floor<std::chrono::days>(now).count());
-    if (const auto micros = parse_iso_timestamp(text)) return mask_timestamp(*micros, now.count());
+        return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
+    if (const auto micros = parse_iso_timestamp(text))
+        return mask_timestamp(*micros, now.get().count());
     return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
 }
 
-/// `now` is the time since 1970.
-inline std::string mask_literal(const literal& value, std::chrono::microseconds now) {
+inline std::string mask_literal(const literal& value, lazy_now& now) {
     switch (value.kind()) {
     case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
     case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
@@ -3165,67 +3902,36 @@ inline std::string mask_literal(const literal& value, std::chrono::microseconds 
 
 } // namespace icemetrics::detail
 
-// ---- report/filter/walk.hpp ---------------------------------------------------------------------
-
-#include <concepts>
-#include <cstdint>
-
-namespace icemetrics {
-
-/// Where a walk stands at a node.
-enum class walk_step : std::uint8_t {
-    leaf,    ///< At a constant, a predicate or trusted JSON.
-    enter,   ///< Before the operands of a connective.
-    between, ///< Between the two operands of `and` or `or`.
-    leave,   ///< After the operands of a connective.
-};
-
-/// Calls `visit(node, step)` for the whole filter in reading order, without recursion.
-/// To compute a value bottom-up, push at `leaf` and combine at `leave`.
-template <std::invocable<const filter&, walk_step> Visit>
-void walk(const filter& root, Visit&& visit) {
-    struct open_node {
-        const filter* node;
-        bool right_pending;
-    };
-    detail::small_stack<open_node> open;
-
-    for (const filter* next = &root;;) {
-        for (; detail::is_connective(next->op()); next = &next->left()) {
-            visit(*next, walk_step::enter);
-            open.push({next, next->op() != filter_op::logical_not});
-        }
-        visit(*next, walk_step::leaf);
-
-        for (; !open.empty() && !open.top().right_pending; open.pop())
-            visit(*open.top().node, walk_step::leave);
-        if (open.empty()) return;
-
-        open.top().right_pending = false;
-        visit(*open.top().node, walk_step::between);
-        next = &open.top().node->right();
-    }
-}
-
-} // namespace icemetrics
-
 // ---- report/filter/mask.hpp ---------------------------------------------------------------------
 
 #include <chrono>
-#include <utility>
-#include <vector>
 
 namespace icemetrics {
 namespace detail {
 
-inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
-    if (leaf.op() == filter_op::trusted_json || leaf.values().empty()) return leaf;
-    std::vector<literal> masked;
-    masked.reserve(leaf.values().size());
-    for (const literal& value : leaf.values()) masked.emplace_back(mask_literal(value, now));
-    if (leaf.op() == filter_op::general)
-        return general_filter::make(general_filter::outline(leaf), std::move(masked));
-    return *filter::predicate(leaf.op(), leaf.term(), std::move(masked));
+/// Changes only the nodes that are the filter's alone, so one that the engine has just built is
+/// masked with no copy.
+inline void mask_in_place(filter& root, lazy_now now) {
+    struct step {
+        filter* at;
+        bool operands_done;
+    };
+    small_stack<step> pending;
+    for (pending.push({&root, false}); !pending.empty();) {
+        const step next = pending.top();
+        pending.pop();
+        const bool connective = is_connective(next.at->op());
+        if (next.at->op() == filter_op::trusted_json || (!connective && next.at->values().empty()))
+            continue;
+        filter_node& node = *filter_editor::own(*next.at);
+        if (connective && !next.operands_done) {
+            for (const step each : {step{next.at, true}, {&node.right, false}, {&node.left, false}})
+                pending.push(each);
+            continue;
+        }
+        for (literal& value : node.values) value = mask_literal(value, now);
+        node.measure();
+    }
 }
 
 } // namespace detail
@@ -3238,31 +3944,18 @@ inline filter mask_leaf(const filter& leaf, std::chrono::microseconds now) {
 [[nodiscard]] inline filter
 mask(const filter& plain,
      std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
-    const auto since_epoch = std::chrono::floor<std::chrono::microseconds>(now.time_since_epoch());
-    if (!detail::is_connective(plain.op())) return detail::mask_leaf(plain, since_epoch);
-
-    std::vector<filter> done;
-    const auto pop = [&done] {
-        filter top = std::move(done.back());
-        done.pop_back();
-        return top;
-    };
-    walk(plain, [&](const filter& node, walk_step step) {
-        if (step == walk_step::leaf) done.push_back(detail::mask_leaf(node, since_epoch));
-        if (step != walk_step::leave) return;
-        filter last = pop();
-        done.push_back(node.op() == filter_op::logical_not   ? !std::move(last)
-                       : node.op() == filter_op::logical_and ? pop() && std::move(last)
-                                                             : pop() || std::move(last));
-    });
-    return pop();
+    filter masked = plain;
+    detail::mask_in_place(masked, detail::lazy_now{now});
+    return masked;
 }
 
 } // namespace icemetrics
 
 // ---- record/detail/operation_traits.hpp ---------------------------------------------------------
 
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -3278,16 +3971,21 @@ struct operation_traits<scan_metric> {
     static constexpr operation_kind kind = operation_kind::scan;
     static constexpr scan_metric duration = scan_metric::total_planning_duration;
 
-    static void complete(scan_report& to, scan_info&& from, const context_options& options) {
+    // Inlined beside the engine's callback, so that a file with no filter has no code to mask one.
+    [[gnu::always_inline]] static void complete(scan_report& to, scan_info&& from,
+                                                const context_options& options) {
+        if (from.filter.op() != filter_op::always_true) {
+            if (options.mask_literals) mask_in_place(from.filter, {});
+            to.filter = std::move(from.filter);
+        }
         to.snapshot_id = from.snapshot_id;
         to.schema_id = from.schema_id;
-        to.projected_field_ids = std::move(from.projected_field_ids);
-        to.projected_field_names = std::move(from.projected_field_names);
+        to.projected_field_ids.swap(from.projected_field_ids);
+        to.projected_field_names.swap(from.projected_field_names);
         to.metadata = std::move(from.metadata);
-        if (from.filter.op() != filter_op::always_true)
-            to.filter = options.mask_literals ? mask(from.filter) : std::move(from.filter);
     }
 
+    static auto& progress(failure_report& failure) noexcept { return failure.scan; }
     static std::int64_t attempts(const scan_report&) noexcept { return 0; }
 };
 
@@ -3306,9 +4004,46 @@ struct operation_traits<commit_metric> {
         copy_summary(from.summary, to.metrics);
     }
 
+    static auto& progress(failure_report& failure) noexcept { return failure.commit; }
+
     static std::int64_t attempts(const commit_report& report) noexcept {
         return report.metrics[commit_metric::attempts].value_or(0);
     }
+};
+
+/// Borrows an engine's callback, whose type then stops here: ending an operation is compiled once.
+template <metric_enum Metric>
+class describer {
+    using traits = operation_traits<Metric>;
+    using info = typename traits::info;
+
+public:
+    template <describes<info> Describe>
+    explicit describer(Describe* const& describe) noexcept
+        : describe_(&describe), call_(&call<Describe>) {}
+
+    /// False if the callback gave nothing.
+    bool operator()(typename traits::report& to, const context_options& options) const {
+        return call_(describe_, to, options);
+    }
+
+private:
+    template <class Describe>
+    static bool call(const void* erased, typename traits::report& to,
+                     const context_options& options) {
+        Describe& describe = **static_cast<Describe* const*>(erased);
+        if constexpr (std::same_as<decltype(describe()), info>) {
+            traits::complete(to, describe(), options);
+            return true;
+        } else {
+            std::optional<info> told = describe();
+            if (told) traits::complete(to, std::move(*told), options);
+            return told.has_value();
+        }
+    }
+
+    const void* describe_; // a pointer to the pointer, since that may be to a function
+    bool (*call_)(const void*, typename traits::report&, const context_options&);
 };
 
 } // namespace icemetrics::detail
@@ -3316,11 +4051,10 @@ struct operation_traits<commit_metric> {
 // ---- record/detail/operation_state.hpp ----------------------------------------------------------
 
 #include <atomic>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -3328,7 +4062,7 @@ namespace icemetrics::detail {
 
 /// One live scan or commit, shared by its handle and its locals: one allocation, cells included.
 template <metrics_context Context, metric_enum Metric>
-class operation_state {
+class operation_state : public operation_counts<typename Context::storage_type, Metric> {
     using traits = operation_traits<Metric>;
     using report_type = typename traits::report;
     using clock = typename Context::clock_type;
@@ -3345,60 +4079,83 @@ public:
         return start_counting(table, replacement);
     }
 
-    operation_state(table_pointer table, std::optional<any_reporter> replacement)
-        : table_(std::move(table)), replacement_(std::move(replacement)) {
-        if (operation_tracer* tracer = table_->context->options.tracer)
+    operation_state(const table_pointer& table, const std::optional<any_reporter>& replacement)
+        : table_(table), replacement_(replacement) {
+        if (operation_tracer* tracer = options().tracer)
             guarded("tracer", [&] { span_ = tracer->start(traits::kind, table_->label); });
         start_ = clock::now();
     }
 
-    [[gnu::always_inline]] void add(std::size_t cell, std::int64_t n) noexcept {
-        cells_.add(cell, n);
-    }
-
-    void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        const std::lock_guard lock{custom_mutex_};
-        custom_.add(name, more);
-        has_custom_.store(true, std::memory_order_relaxed);
-    }
-
     [[nodiscard]] bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
+
+    /// What the cells of a declared metric must have been given out by.
+    [[nodiscard]] std::uintptr_t context_address() const noexcept {
+        return reinterpret_cast<std::uintptr_t>(table_->context.get());
+    }
+
+    [[nodiscard]] const declarations* declared() const noexcept {
+        return table_->context->declared.load(std::memory_order_acquire);
+    }
+
+    bool open_cells_for(const declared_handle& handle) noexcept {
+        return handle.context == context_address() && this->open_declared_cells(handle.context);
+    }
+
+    void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
+    // Release: an end that sees no open local sees all that they added.
+    void local_closed() noexcept { open_locals_.fetch_sub(1, std::memory_order_release); }
 
     void stop_timer() noexcept {
         std::int64_t expected = running;
         stopped_at_.compare_exchange_strong(expected, elapsed(), std::memory_order_relaxed);
     }
 
-    void finish(auto& describe) noexcept {
-        if (ended_.exchange(true)) return;
-        const std::unique_ptr<operation_span> span = std::move(span_);
-        if (!span && !wanted<report_type>(table_, replacement_)) return;
-        guarded("finish", [&] {
-            report_type report;
-            take_metrics(report.metrics);
-            std::optional<typename traits::info> info = describe();
-            if (!info) return;
-            const context_options& options = table_->context->options;
-            traits::complete(report, std::move(*info), options);
-            metric_map_access::known(report.metrics).present &=
-                ~options.unsupported.template bits<Metric>();
-            send(report, span.get());
-        });
+    [[nodiscard]] metric_map<Metric> so_far() const {
+        if (settled_.load(std::memory_order_acquire)) return *final_;
+        metric_map<Metric> metrics;
+        take(metrics);
+        hide_unsupported(metrics);
+        return metrics;
     }
 
-    void fail(std::string_view reason) noexcept {
-        if (ended_.exchange(true)) return;
-        const std::unique_ptr<operation_span> span = std::move(span_);
-        if (!span && !wanted<failure_report>(table_, replacement_)) return;
-        guarded("fail", [&] {
-            report_type so_far;
-            take_metrics(so_far.metrics);
-            failure_report report{.kind = traits::kind,
-                                  .reason = std::string{reason},
-                                  .attempts = traits::attempts(so_far),
-                                  .duration = so_far.metrics.timer(traits::duration)->total()};
-            send(report, span.get());
-        });
+    [[gnu::noinline]] void finish(describer<Metric> describe) noexcept {
+        end("finish", wanted<report_type>(table_, replacement_),
+            [&](report_type& report, operation_span* span, bool heard, bool all_counted) {
+                bool reported = false;
+                if (heard) guarded("finish", [&] { reported = describe(report, options()); });
+                settle(report.metrics);
+                if (!reported) return;
+                if (!all_counted) raise_open_local();
+                send(report, span);
+            });
+    }
+
+    /// Without `describe`, the report has no counts.
+    [[gnu::noinline]] void fail(std::string_view reason,
+                                std::optional<describer<Metric>> describe) noexcept {
+        end("fail", wanted<failure_report>(table_, replacement_),
+            [&](report_type& so_far, operation_span* span, bool heard, bool all_counted) {
+                failure_report report{.kind = traits::kind,
+                                      .attempts = traits::attempts(so_far),
+                                      .duration = so_far.metrics.timer(traits::duration)->total()};
+                // The failure is worth a report even if it cannot be described.
+                if (heard && describe) guarded("fail", [&] { (*describe)(so_far, options()); });
+                settle(so_far.metrics);
+                if (!heard) return;
+                report.reason = reason;
+                if (describe) {
+                    if (!all_counted) raise_open_local();
+                    label(so_far);
+                    report.metadata = std::exchange(so_far.metadata, {});
+                    traits::progress(report) = std::move(so_far);
+                }
+                send(report, span);
+            });
+    }
+
+    [[gnu::noinline]] void discard() noexcept {
+        end("discard", false,
+            [&](report_type& report, operation_span*, bool, bool) { settle(report.metrics); });
     }
 
 private:
@@ -3419,27 +4176,60 @@ private:
                            : table->context->reporter.template wants<Report>();
     }
 
+    [[nodiscard]] const context_options& options() const noexcept {
+        return table_->context->options;
+    }
+
     [[nodiscard]] std::int64_t elapsed() const noexcept {
         const std::int64_t stopped_at = stopped_at_.load(std::memory_order_relaxed);
         return stopped_at == running ? to_nanoseconds(clock::now() - start_) : stopped_at;
     }
 
-    void take_metrics(metric_map<Metric>& metrics) {
-        cell_layout<Metric>::fill(metric_map_access::known(metrics), cells_.read());
-        // Java reports one timing, so the parts that an engine supplies count as one too.
-        const std::optional<timer_result> supplied = metrics.timer(traits::duration);
-        metrics.set(traits::duration,
-                    timer_result{1, time_unit::nanoseconds,
-                                 supplied ? supplied->total_duration : elapsed()});
-        if (!has_custom_.load(std::memory_order_relaxed)) return;
-        const std::lock_guard lock{custom_mutex_};
-        for (const auto& [name, total] : custom_.totals()) metrics.set(name, total);
+    /// For the first caller only, gives `conclude` a report with the counts in it.
+    void end(const char* call, bool is_wanted, auto conclude) noexcept {
+        if (ended_.exchange(true)) return;
+        const std::unique_ptr<operation_span> span = std::move(span_);
+        const bool all_counted = open_locals_.load(std::memory_order_acquire) == 0;
+        guarded(call, [&] {
+            report_type report;
+            take(report.metrics);
+            conclude(report, span.get(), is_wanted || span, all_counted);
+        });
     }
 
-    template <class Report>
-    void send(Report& report, operation_span* span) {
-        report.table_name = table_->label;
+    void take(metric_map<Metric>& metrics) const {
+        this->read(metrics, declared());
+        // Java reports one timing, so the parts that an engine supplies count as one too.
+        known_metrics<Metric>& known = metric_map_access::known(metrics);
+        if (!metrics.contains(traits::duration))
+            known.values[index_of(traits::duration)] = elapsed();
+        known.present |= bit_of(traits::duration);
+        known.timer_counts[timers_before<Metric>[index_of(traits::duration)]] = 1;
+    }
+
+    void hide_unsupported(metric_map<Metric>& metrics) const noexcept {
+        metric_map_access::known(metrics).present &= ~options().unsupported.template bits<Metric>();
+    }
+
+    /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
+    void settle(metric_map<Metric>& metrics) {
+        hide_unsupported(metrics);
+        final_.emplace(metrics);
+        settled_.store(true, std::memory_order_release);
+    }
+
+    void raise_open_local() const noexcept {
+        raise_error(table_->label, "a local was still open when the scan ended, so its counts are "
+                                   "missing from the report");
+    }
+
+    void label(auto& report) const {
+        report.table_name = std::string{table_->label};
         report.identifier = table_->identifier;
+    }
+
+    void send(auto& report, operation_span* span) {
+        label(report);
         if (span) guarded("tracer", [&] { span->end(report); });
         if (replacement_)
             replacement_->report(report);
@@ -3447,16 +4237,15 @@ private:
             table_->context->reporter.report(report);
     }
 
-    typename Context::storage_type::template cells<cell_layout<Metric>::size> cells_{};
+    std::atomic<bool> ended_{false};
+    std::atomic<bool> settled_{false};
     table_pointer table_;
     std::optional<any_reporter> replacement_;
     std::unique_ptr<operation_span> span_;
     typename clock::time_point start_{};
     std::atomic<std::int64_t> stopped_at_{running};
-    std::atomic<bool> ended_{false};
-    std::atomic<bool> has_custom_{false};
-    std::mutex custom_mutex_;
-    custom_tally custom_;
+    std::optional<metric_map<Metric>> final_;
+    std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
 };
 
 } // namespace icemetrics::detail
@@ -3464,6 +4253,7 @@ private:
 // ---- record/detail/operation.hpp ----------------------------------------------------------------
 
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -3471,13 +4261,11 @@ private:
 
 namespace icemetrics::detail {
 
-template <class Describe, class Info>
-concept describes = std::invocable<Describe&> &&
-                    std::convertible_to<std::invoke_result_t<Describe&>, std::optional<Info>>;
-
 /// The life of a scan or commit: started by a table, ended once, movable in between.
 template <metrics_context Context, metric_enum Metric>
 class operation {
+    using info = typename operation_traits<Metric>::info;
+
 public:
     constexpr operation() noexcept = default;
     constexpr operation(operation&&) noexcept = default;
@@ -3507,17 +4295,41 @@ public:
     /// `scan_info` or `commit_info`, or an empty optional for no report, and is called only if
     /// somebody will read the report. What it throws goes to the error handler.
     ///
-    /// The first `finish` or `fail` wins; later ones, later counts and open locals are ignored.
-    template <describes<typename operation_traits<Metric>::info> Describe>
+    /// The first `finish`, `fail` or `discard` wins, and later counts are ignored. So are those of
+    /// a local that is still open, of which the error handler is told.
+    template <describes<info> Describe>
     constexpr void finish([[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->finish(describe);
+            if (state_) state_->finish(describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with a `failure_report`, which no catalog gets.
     constexpr void fail([[maybe_unused]] std::string_view reason) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->fail(reason);
+            if (state_) state_->fail(reason, std::nullopt);
+    }
+
+    /// The same, with the counts so far and what `describe` tells, as in `finish`. If that gives
+    /// nothing or throws, the counts are reported all the same.
+    template <describes<info> Describe>
+    constexpr void fail([[maybe_unused]] std::string_view reason,
+                        [[maybe_unused]] Describe&& describe) const noexcept {
+        if constexpr (Context::counts)
+            if (state_) state_->fail(reason, describer<Metric>{std::addressof(describe)});
+    }
+
+    /// Ends the operation with no report of any kind.
+    constexpr void discard() const noexcept {
+        if constexpr (Context::counts)
+            if (state_) state_->discard();
+    }
+
+    /// What a report would hold now, without the open locals; after the end, the final counts.
+    /// Empty for an inert handle. Any thread that may count may call it.
+    [[nodiscard]] metric_map<Metric> so_far() const {
+        if constexpr (Context::counts)
+            if (state_) return state_->so_far();
+        return {};
     }
 
 protected:
@@ -3588,17 +4400,14 @@ namespace icemetrics::detail {
 
 /// The recording members of scans, commits and locals. None throws, and on an inert handle none
 /// does anything. `Handle` supplies `enabled()`, and `target()`: a pointer to what takes the
-/// counts.
+/// counts, which is an `operation_counts` or a `local_counts`.
 template <class Handle, metrics_context Context, metric_enum Metric>
 class recorder {
 public:
     /// Adds to a counter; for a timer, `n` is one timing in nanoseconds.
     template <integer Integer = int>
-    [[gnu::always_inline]] constexpr void add([[maybe_unused]] Metric metric,
-                                              [[maybe_unused]] Integer n = 1) const noexcept {
-        if constexpr (Context::counts)
-            if (const auto& to = self().target())
-                cell_layout<Metric>::add(*to, metric, static_cast<std::int64_t>(n));
+    [[gnu::always_inline]] constexpr void add(Metric metric, Integer n = 1) const noexcept {
+        count(metric_amount<Metric>{metric, static_cast<std::int64_t>(n)});
     }
 
     /// Adds one timing to a timer. Recording the operation's own duration replaces its clock.
@@ -3610,8 +4419,31 @@ public:
     /// Records the life of the returned object, or the time until its `stop()`.
     [[nodiscard]] constexpr auto time(Metric timer) const noexcept { return start_timing(timer); }
 
+    /// Adds to a declared counter, with no lock and no look-up.
+    template <integer Integer = int>
+    [[gnu::always_inline]] constexpr void
+    add([[maybe_unused]] const declared_counter<Context>& counter,
+        [[maybe_unused]] Integer n = 1) const noexcept {
+        if constexpr (Context::counts)
+            if (const auto& to = self().target())
+                put_declared<false>(*to, declared_access::handle(counter),
+                                    static_cast<std::int64_t>(n));
+    }
+
+    template <class Rep, class Period>
+    constexpr void
+    record([[maybe_unused]] const declared_timer<Context>& timer,
+           [[maybe_unused]] std::chrono::duration<Rep, Period> elapsed) const noexcept {
+        if constexpr (Context::counts)
+            if (const auto& to = self().target()) put(*to, timer, to_nanoseconds(elapsed));
+    }
+
+    [[nodiscard]] constexpr auto time(const declared_timer<Context>& timer) const noexcept {
+        return start_timing(timer);
+    }
+
     /// Adds to a counter of the engine's own. This looks the name up, on a scan or commit under a
-    /// lock: in a hot loop use a local or a `counter`, and add its value once.
+    /// lock: for a hot loop, declare the counter.
     template <integer Integer = int>
     constexpr void add([[maybe_unused]] std::string_view name, [[maybe_unused]] Integer n = 1,
                        [[maybe_unused]] unit in_unit = unit::count) const noexcept {
@@ -3639,10 +4471,33 @@ protected:
         return static_cast<const Handle&>(*this);
     }
 
+    /// Makes the additions of `event(cells)`, for which the thread's cells are found once.
+    template <class Event>
+    [[gnu::always_inline]] constexpr void count([[maybe_unused]] Event event) const noexcept {
+        if constexpr (Context::counts)
+            if (const auto& to = self().target()) to->add_all(event);
+    }
+
+    /// A name that the table has means that metric, so that no key is written twice. A timer must
+    /// be in nanoseconds.
+    static void put_named(auto& to, std::string_view name, const custom_metric& more) noexcept {
+        const auto metric = metric_named<Metric>(name);
+        if (!metric)
+            to.add_custom(name, more);
+        else if (is_timer(*metric) != more.timer.has_value())
+            raise_wrong_kind(name);
+        else if (!more.other_unit.empty())
+            raise_wrong_unit(name);
+        else if (more.timer)
+            to.add_all(metric_timings<Metric>{*metric, *more.timer});
+        else
+            put(to, *metric, more.counter->value);
+    }
+
 private:
-    constexpr auto start_timing([[maybe_unused]] auto timer) const noexcept {
+    constexpr auto start_timing([[maybe_unused]] const auto& timer) const noexcept {
         if constexpr (Context::counts) {
-            auto finish = [to = self().target(), timer](std::chrono::nanoseconds elapsed) {
+            auto finish = [to = self().target(), timer = timer](std::chrono::nanoseconds elapsed) {
                 put(*to, timer, std::int64_t{elapsed.count()});
             };
             return timing<typename Context::clock_type, decltype(finish)>{self().enabled(),
@@ -3652,29 +4507,40 @@ private:
         }
     }
 
-    static void put(auto& to, Metric timer, std::int64_t nanoseconds) noexcept {
-        cell_layout<Metric>::add(to, timer, nanoseconds);
+    static void put(auto& to, Metric metric, std::int64_t n) noexcept {
+        to.add_all(metric_amount<Metric>{metric, n});
+    }
+
+    static void put(auto& to, const declared_timer<Context>& timer,
+                    std::int64_t nanoseconds) noexcept {
+        put_declared<true>(to, declared_access::handle(timer), nanoseconds);
     }
 
     static void put(auto& to, std::string_view name, std::int64_t nanoseconds) noexcept {
-        const timer_result once{1, time_unit::nanoseconds, nanoseconds};
-        put_named(to, name, {.timer = once}, nanoseconds);
+        put_named(to, name, {.timer = timer_result{1, time_unit::nanoseconds, nanoseconds}});
     }
 
     static void put(auto& to, std::string_view name, counter_result counted) noexcept {
-        put_named(to, name, {.counter = counted}, counted.value);
+        put_named(to, name, {.counter = counted});
     }
 
-    /// A name that the table has means that metric, so that no key is written twice.
-    static void put_named(auto& to, std::string_view name, const custom_metric& more,
-                          std::int64_t value) noexcept {
-        const auto metric = metric_named<Metric>(name);
-        if (!metric)
-            to.add_custom(name, more);
-        else if (is_timer(*metric) == more.timer.has_value())
-            cell_layout<Metric>::add(to, *metric, value);
+    template <bool Timer>
+    [[gnu::always_inline]] static void put_declared(auto& to, const declared_handle& handle,
+                                                    std::int64_t n) noexcept {
+        if (!to.has_cells_for(handle)) [[unlikely]]
+            return put_without_cells<Timer>(to, handle, n);
+        to.add_all_declared(declared_amount<Timer>{handle.cell, n});
+    }
+
+    /// The first use of a declared metric, and every use of one that can have no cells here.
+    template <bool Timer>
+    [[gnu::noinline]] static void put_without_cells(auto& to, const declared_handle& handle,
+                                                    std::int64_t n) noexcept {
+        if (!handle.declared || to.ended()) return;
+        if (to.open_cells_for(handle))
+            to.add_all_declared(declared_amount<Timer>{handle.cell, n});
         else
-            raise_wrong_kind(name);
+            put_named(to, handle.declared->what.name, handle.declared->what.with(n, 1));
     }
 };
 
@@ -3682,15 +4548,23 @@ private:
 
 // ---- record/commit.hpp --------------------------------------------------------------------------
 
+#include <cstdint>
+#include <string_view>
 #include <utility>
 
 namespace icemetrics {
 
 /// One commit with all its tries, from `table::start_commit` to `finish`. Its metrics come from
-/// the snapshot summary given there; an engine that has none can `add` them instead.
+/// the snapshot summary given there; an engine that has none can `set` them instead.
 ///
-/// - `add`, `record`, `time`: see `detail::recorder`
-/// - `enabled`, `stop_timer`, `finish`, `fail`: see `detail::operation`
+///     auto commit = orders.start_commit();
+///     do commit.attempt(); while (!try_commit());
+///     commit.finish([&] { return commit_info{.operation = "append", .summary = summary}; });
+///
+/// Beside the members below it has these, which docs/api.md gives in one place:
+///
+/// - any metric: `add`, `record`, `time`
+/// - its life: `enabled`, `so_far`, `stop_timer`, `finish`, `fail`, `discard`
 ///
 /// It keeps its table and reporter alive. Default-constructed or moved from, it is inert;
 /// destroyed unfinished, it reports nothing.
@@ -3705,21 +4579,57 @@ public:
     /// Counts a try; call it before each one, the first included. Without it `attempts` is absent.
     constexpr void attempt() const noexcept { this->add(commit_metric::attempts); }
 
+    /// Replaces what has been set or added, so that a retry which stages its changes again does
+    /// not count them twice. A timer becomes one timing of `n` nanoseconds.
+    template <integer Integer>
+    constexpr void set([[maybe_unused]] commit_metric metric,
+                       [[maybe_unused]] Integer n) const noexcept {
+        if constexpr (Context::counts)
+            if (this->enabled()) this->target()->set(metric, static_cast<std::int64_t>(n));
+    }
+
+    /// The same for a counter of the engine's own.
+    template <integer Integer>
+    constexpr void set([[maybe_unused]] std::string_view name, [[maybe_unused]] Integer n,
+                       [[maybe_unused]] unit in_unit = unit::count) const noexcept {
+        if constexpr (Context::counts)
+            set_named(name, {in_unit, static_cast<std::int64_t>(n)}, false);
+    }
+
+    template <integer Integer>
+    constexpr void set([[maybe_unused]] const declared_counter<Context>& counter,
+                       [[maybe_unused]] Integer n) const noexcept {
+        if constexpr (Context::counts)
+            if (const auto& declared = detail::declared_access::handle(counter).declared)
+                set_named(declared->what.name, {declared->what.unit, static_cast<std::int64_t>(n)},
+                          true);
+    }
+
 private:
     friend table<Context>;
     friend detail::recorder<commit, Context, commit_metric>;
 
     explicit commit(typename operation::state_pointer state) noexcept
         : operation(std::move(state)) {}
+
+    void set_named(std::string_view name, counter_result value, bool declared) const noexcept {
+        if (!this->enabled()) return;
+        const auto metric = detail::metric_named<commit_metric>(name);
+        if (!metric)
+            this->target()->set(name, {.counter = value, .declared = declared},
+                                this->target()->declared());
+        else if (detail::is_timer(*metric))
+            detail::raise_wrong_kind(name);
+        else
+            set(*metric, value.value);
+    }
 };
 
 } // namespace icemetrics
 
 // ---- record/scan_events.hpp ---------------------------------------------------------------------
 
-#include <concepts>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 
 namespace icemetrics {
@@ -3750,91 +4660,180 @@ struct planned_delete {
     std::optional<std::int64_t> content_size_in_bytes{};
 };
 
-namespace detail {
+} // namespace icemetrics
+
+// ---- record/detail/event_amounts.hpp ------------------------------------------------------------
+
+#include <cstdint>
+
+// Iceberg's counting rules, as events for `add_all`. Each is worked out first, so that none of the
+// engine's code runs between its additions.
+namespace icemetrics::detail {
+
+using scan_layout = cell_layout<scan_metric>;
+
+struct indexed_delete_amounts {
+    delete_kind kind;
+
+    [[gnu::always_inline]] void operator()(auto& cells) const noexcept {
+        using enum scan_metric;
+        cells.add(index_of(indexed_delete_files), 1);
+        cells.add(index_of(kind == delete_kind::position   ? positional_delete_files
+                           : kind == delete_kind::equality ? equality_delete_files
+                                                           : dvs),
+                  1);
+    }
+};
+
+/// The delete files of one data file.
+struct delete_amounts {
+    std::int64_t files = 0;
+    std::int64_t bytes = 0;
+    std::int64_t records = 0;
+    bool has_records = false;
+
+    [[gnu::always_inline]] void include(const planned_delete& one) noexcept {
+        ++files;
+        bytes = wrapping_add(bytes, one.content_size_in_bytes.value_or(one.size_in_bytes));
+        records = wrapping_add(records, one.record_count.value_or(0));
+        has_records |= one.record_count.has_value();
+    }
+
+    [[gnu::always_inline]] void operator()(auto& cells) const noexcept {
+        using enum scan_metric;
+        if (files == 0) return;
+        scan_layout::add(cells, result_delete_files, files);
+        scan_layout::add(cells, total_delete_file_size_in_bytes, bytes);
+        if (has_records) scan_layout::add(cells, result_delete_records, records);
+    }
+};
+
+struct task_amounts {
+    [[gnu::always_inline]] task_amounts(const planned_file& file, delete_amounts applied) noexcept
+        : bytes(file.size_in_bytes), records(file.record_count.value_or(0)),
+          uncompacted(file.uncompacted.value_or(false)), has_records(file.record_count.has_value()),
+          has_uncompacted(file.uncompacted.has_value()), deletes(applied) {
+        if (!file.removed) return;
+        bytes = records = deletes.bytes = deletes.records = 0;
+        uncompacted = false;
+    }
+
+    [[gnu::always_inline]] void operator()(auto& cells) const noexcept {
+        using enum scan_metric;
+        scan_layout::add(cells, result_data_files, 1);
+        scan_layout::add(cells, total_file_size_in_bytes, bytes);
+        if (has_records) scan_layout::add(cells, result_data_records, records);
+        // Zero is usual here, and a branch on it could not be predicted.
+        if (has_uncompacted) scan_layout::feed(cells, uncompacted_data_files, uncompacted, 1);
+        deletes(cells);
+    }
+
+    std::int64_t bytes;
+    std::int64_t records;
+    bool uncompacted;
+    bool has_records;
+    bool has_uncompacted;
+    delete_amounts deletes;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/scan_recorder.hpp ------------------------------------------------------------
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+
+namespace icemetrics::detail {
 
 /// The events of scans and locals. Each moves the counters that Java moves at that point.
 template <class Handle, metrics_context Context>
-class scan_events : public recorder<Handle, Context, scan_metric> {
-    using metric = scan_metric;
-
+class scan_recorder : public recorder<Handle, Context, scan_metric> {
 public:
     /// The manifest list has `count` more manifests, whether or not planning gets to them.
     template <integer Integer = int>
-    constexpr void manifests_listed(content of, Integer count = 1) const noexcept {
-        add_by(of, metric::total_data_manifests, metric::total_delete_manifests, count);
+    [[gnu::always_inline]] constexpr void manifests_listed(content of,
+                                                           Integer count = 1) const noexcept {
+        add_by(of, scan_metric::total_data_manifests, scan_metric::total_delete_manifests, count);
     }
 
     /// A manifest is opened.
-    constexpr void manifest_scanned(content of) const noexcept {
-        add_by(of, metric::scanned_data_manifests, metric::scanned_delete_manifests, 1);
+    [[gnu::always_inline]] constexpr void manifest_scanned(content of) const noexcept {
+        add_by(of, scan_metric::scanned_data_manifests, scan_metric::scanned_delete_manifests, 1);
     }
 
     /// A manifest is not opened: its partition summaries exclude the filter, or it has no added
     /// and no existing files. Its files count nowhere.
-    constexpr void manifest_skipped(content of) const noexcept {
-        add_by(of, metric::skipped_data_manifests, metric::skipped_delete_manifests, 1);
+    [[gnu::always_inline]] constexpr void manifest_skipped(content of) const noexcept {
+        add_by(of, scan_metric::skipped_data_manifests, scan_metric::skipped_delete_manifests, 1);
     }
 
     /// A live entry of an opened manifest fails the partition test or the statistics test.
-    constexpr void file_skipped(content of) const noexcept {
-        add_by(of, metric::skipped_data_files, metric::skipped_delete_files, 1);
+    [[gnu::always_inline]] constexpr void file_skipped(content of) const noexcept {
+        add_by(of, scan_metric::skipped_data_files, scan_metric::skipped_delete_files, 1);
     }
 
     /// A delete file passes both tests, whether or not it will apply to any data file.
-    constexpr void delete_file_indexed(delete_kind kind) const noexcept {
-        this->add(metric::indexed_delete_files);
-        switch (kind) {
-        case delete_kind::position: return this->add(metric::positional_delete_files);
-        case delete_kind::equality: return this->add(metric::equality_delete_files);
-        case delete_kind::deletion_vector: return this->add(metric::dvs);
-        }
+    [[gnu::always_inline]] constexpr void delete_file_indexed(delete_kind kind) const noexcept {
+        this->count(indexed_delete_amounts{kind});
     }
 
     /// A data file passes both tests, and `deletes` apply to it. A delete file counts again for
     /// every data file that it applies to.
     template <range_of<planned_delete> Deletes = std::initializer_list<planned_delete>>
-    constexpr void task_planned(const planned_file& file, Deletes&& deletes = {}) const noexcept {
-        task_planned(file, deletes, [](const planned_delete& each) { return each; });
+    [[gnu::always_inline]] constexpr void task_planned(const planned_file& file,
+                                                       Deletes&& deletes = {}) const noexcept {
+        task_planned(file, deletes, as_given{});
     }
 
     /// The same for the engine's own type of delete file, which `describe` turns into a
     /// `planned_delete`. While the handle is not enabled, `deletes` is not touched.
     template <iterable Deletes, std::invocable<element_of<Deletes>> Describe>
-    constexpr void task_planned(const planned_file& file, Deletes&& deletes,
-                                Describe describe) const noexcept {
-        if (!this->self().enabled()) return;
-        const auto read = [&file](std::int64_t amount) { return file.removed ? 0 : amount; };
-        this->add(metric::result_data_files);
-        this->add(metric::total_file_size_in_bytes, read(file.size_in_bytes));
-        if (file.record_count) this->add(metric::result_data_records, read(*file.record_count));
-        if (file.uncompacted)
-            this->add(metric::uncompacted_data_files, read(*file.uncompacted ? 1 : 0));
+    [[gnu::always_inline]] constexpr void
+    task_planned([[maybe_unused]] const planned_file& file, [[maybe_unused]] Deletes&& deletes,
+                 [[maybe_unused]] Describe describe) const noexcept {
+        if constexpr (Context::counts)
+            if (this->self().enabled())
+                this->count(task_amounts{file, sum("task_planned", deletes, describe)});
+    }
 
-        if constexpr (Context::counts) {
-            guarded("task_planned", [&] {
-                for (const auto& each : deletes) {
-                    const planned_delete one = describe(each);
-                    this->add(metric::result_delete_files);
-                    this->add(metric::total_delete_file_size_in_bytes,
-                              read(one.content_size_in_bytes.value_or(one.size_in_bytes)));
-                    if (one.record_count)
-                        this->add(metric::result_delete_records, read(*one.record_count));
-                }
-            });
-        }
+    /// The delete files of a task that was planned without them, once its data file is opened.
+    template <range_of<planned_delete> Deletes = std::initializer_list<planned_delete>>
+    [[gnu::always_inline]] constexpr void deletes_applied(Deletes&& deletes) const noexcept {
+        deletes_applied(deletes, as_given{});
+    }
+
+    template <iterable Deletes, std::invocable<element_of<Deletes>> Describe>
+    [[gnu::always_inline]] constexpr void
+    deletes_applied([[maybe_unused]] Deletes&& deletes,
+                    [[maybe_unused]] Describe describe) const noexcept {
+        if constexpr (Context::counts)
+            if (this->self().enabled()) this->count(sum("deletes_applied", deletes, describe));
     }
 
 private:
-    constexpr void add_by(content of, metric data, metric deletes, integer auto n) const noexcept {
-        if (of == content::data)
-            this->add(data, n);
-        else
-            this->add(deletes, n);
+    struct as_given {
+        constexpr planned_delete operator()(const planned_delete& each) const { return each; }
+    };
+
+    /// If the engine's code throws, the files before that one still count.
+    [[gnu::always_inline, gnu::flatten]] static delete_amounts sum(const char* event, auto& deletes,
+                                                                   auto& describe) noexcept {
+        delete_amounts all;
+        guarded(event, [&] {
+            for (const auto& each : deletes) all.include(describe(each));
+        });
+        return all;
+    }
+
+    [[gnu::always_inline]] constexpr void add_by(content of, scan_metric data, scan_metric deletes,
+                                                 integer auto n) const noexcept {
+        this->count(one_addition{index_of(of == content::data ? data : deletes),
+                                 static_cast<std::int64_t>(n)});
     }
 };
 
-} // namespace detail
-} // namespace icemetrics
+} // namespace icemetrics::detail
 
 // ---- record/storage/plain_storage.hpp -----------------------------------------------------------
 
@@ -3867,84 +4866,141 @@ static_assert(storage_policy<plain_storage>);
 
 } // namespace icemetrics
 
-// ---- record/local.hpp ---------------------------------------------------------------------------
+// ---- record/detail/local_counts.hpp -------------------------------------------------------------
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <new>
 #include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// All the cells of a local that are not zero, as an event for `add_all`.
+template <std::size_t N>
+struct local_amounts {
+    const std::array<std::int64_t, N>& totals;
+
+    void operator()(auto& cells) const noexcept {
+        for (std::size_t cell = 0; cell < N; ++cell)
+            if (totals[cell] != 0) cells.add(cell, totals[cell]);
+    }
+};
+
+/// A local's counts, on their way to a scan. They reach it when this is destroyed or assigned to.
+template <metrics_context Context>
+class local_counts {
+    using state = operation_state<Context, scan_metric>;
+    using declared_cells = plain_storage::cells<declared_cell_count>;
+
+public:
+    local_counts() noexcept = default;
+
+    explicit local_counts(std::shared_ptr<state> of) noexcept : scan_(std::move(of)) {
+        if (scan_) scan_->local_opened();
+    }
+
+    local_counts(local_counts&& other) noexcept { swap(other); }
+
+    local_counts& operator=(local_counts&& other) noexcept {
+        local_counts{std::move(other)}.swap(*this);
+        return *this;
+    }
+
+    ~local_counts() {
+        if (!scan_) return;
+        if (!scan_->ended()) hand_over();
+        scan_->local_closed();
+    }
+
+    [[nodiscard]] bool ended() const noexcept { return !scan_ || scan_->ended(); }
+
+    [[gnu::always_inline]] void add_all(auto event) noexcept { event(cells_); }
+    [[gnu::always_inline]] void add_all_declared(auto event) noexcept { event(*declared_); }
+
+    [[nodiscard]] bool has_cells_for(const declared_handle& handle) const noexcept {
+        return declared_for_ == handle.context;
+    }
+
+    /// The scan's are opened too, so that handing over cannot fail.
+    bool open_cells_for(const declared_handle& handle) noexcept {
+        if (!scan_->open_cells_for(handle)) return false;
+        declared_.reset(new (std::nothrow) declared_cells);
+        if (declared_) declared_for_ = handle.context;
+        return declared_ != nullptr;
+    }
+
+    void add_custom(std::string_view name, const custom_metric& more) noexcept {
+        accumulate(named_, name, more);
+    }
+
+private:
+    void swap(local_counts& other) noexcept {
+        std::swap(scan_, other.scan_);
+        std::swap(cells_, other.cells_);
+        std::swap(declared_for_, other.declared_for_);
+        std::swap(declared_, other.declared_);
+        std::swap(named_, other.named_);
+    }
+
+    void hand_over() const noexcept {
+        scan_->add_all(local_amounts<cell_layout<scan_metric>::size>{cells_.read()});
+        if (declared_)
+            scan_->add_all_declared(local_amounts<declared_cell_count>{declared_->read()});
+        for (const auto& [name, total] : named_.entries()) scan_->add_custom(name, total);
+    }
+
+    std::shared_ptr<state> scan_;
+    plain_storage::cells<cell_layout<scan_metric>::size> cells_;
+    std::uintptr_t declared_for_ = 0;
+    std::unique_ptr<declared_cells> declared_;
+    custom_tally named_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/local.hpp ---------------------------------------------------------------------------
+
+#include <memory>
 #include <utility>
 
 namespace icemetrics {
 
-namespace detail {
-
-/// A local's counts, on their way to a scan.
-struct local_tally : plain_storage::cells<cell_layout<scan_metric>::size> {
-    void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        custom.add(name, more);
-    }
-
-    void add_to(auto& scan) const noexcept {
-        const auto totals = read();
-        for (std::size_t cell = 0; cell < totals.size(); ++cell)
-            if (totals[cell] != 0) scan.add(cell, totals[cell]);
-        for (const auto& [name, total] : custom.totals()) scan.add_custom(name, total);
-    }
-
-    custom_tally custom;
-};
-
-} // namespace detail
-
 /// One worker's part of a scan, with a scan's `add`, `record`, `time` and events. It counts in
 /// plain integers, and adds them to the scan when it is destroyed or assigned to.
+///
+///     const auto local = scan.local();
+///     for (const auto& entry : manifest) local.file_skipped(content::data);
 ///
 /// For one thread at a time, though not always the same one. It may outlive its scan or a move of
 /// it; if it is still open at `finish`, its counts are left out. It must not move during a `time`.
 template <metrics_context Context>
-class [[maybe_unused]] local : public detail::scan_events<local<Context>, Context> {
+class [[maybe_unused]] local : public detail::scan_recorder<local<Context>, Context> {
 public:
     local() noexcept = default;
 
-    local(local&& other) noexcept
-        : scan_(std::move(other.scan_)), tally_(std::move(other.tally_)) {}
-
-    local& operator=(local&& other) noexcept {
-        if (this == &other) return *this;
-        merge();
-        scan_ = std::move(other.scan_);
-        tally_ = std::move(other.tally_);
-        return *this;
-    }
-
-    ~local() { merge(); }
-
     /// Whether counts can still reach a report.
-    [[nodiscard]] bool enabled() const noexcept { return scan_ && !scan_->ended(); }
+    [[nodiscard]] bool enabled() const noexcept { return !counts_.ended(); }
 
 private:
-    using state = detail::operation_state<Context, scan_metric>;
     friend scan<Context>;
     friend detail::recorder<local, Context, scan_metric>;
 
-    explicit local(std::shared_ptr<state> of) noexcept : scan_(std::move(of)) {}
+    explicit local(std::shared_ptr<detail::operation_state<Context, scan_metric>> of) noexcept
+        : counts_(std::move(of)) {}
 
     // Never null, even when inert: an add that nobody reads is cheaper than a branch.
-    [[nodiscard]] detail::local_tally* target() const noexcept { return &tally_; }
+    [[nodiscard]] detail::local_counts<Context>* target() const noexcept { return &counts_; }
 
-    void merge() const noexcept {
-        if (enabled()) tally_.add_to(*scan_);
-    }
-
-    std::shared_ptr<state> scan_;
-    mutable detail::local_tally tally_;
+    mutable detail::local_counts<Context> counts_;
 };
 
 /// With counting compiled out: an empty type.
 template <metrics_context Context>
     requires(!Context::counts)
-class [[maybe_unused]] local<Context> : public detail::scan_events<local<Context>, Context> {
+class [[maybe_unused]] local<Context> : public detail::scan_recorder<local<Context>, Context> {
 public:
     constexpr local() noexcept = default;
     constexpr local(local&&) noexcept = default;
@@ -3957,6 +5013,7 @@ public:
 
 // ---- record/scan.hpp ----------------------------------------------------------------------------
 
+#include <cstddef>
 #include <utility>
 
 namespace icemetrics {
@@ -3964,14 +5021,22 @@ namespace icemetrics {
 /// The planning of one scan, from `table::start_scan` to `finish`. Any thread that the storage
 /// policy allows may count on it, through a const reference.
 ///
-/// - `add`, `record`, `time`: see `detail::recorder`
-/// - `manifests_listed` ... `task_planned`: see `detail::scan_events`
-/// - `enabled`, `stop_timer`, `finish`, `fail`: see `detail::operation`
+///     auto scan = orders.start_scan();
+///     scan.manifest_scanned(content::data);
+///     scan.task_planned({.size_in_bytes = 4096});
+///     scan.finish([&] { return scan_info{.snapshot_id = id}; });
+///
+/// Beside the members below it has these, which docs/api.md gives in one place:
+///
+/// - events: `manifests_listed`, `manifest_scanned`, `manifest_skipped`, `file_skipped`,
+///   `delete_file_indexed`, `task_planned`, `deletes_applied`
+/// - any metric: `add`, `record`, `time`
+/// - its life: `enabled`, `so_far`, `stop_timer`, `finish`, `fail`, `discard`
 ///
 /// It keeps its table and reporter alive. Default-constructed or moved from, it is inert;
 /// destroyed unfinished, it reports nothing.
 template <metrics_context Context>
-class [[maybe_unused]] scan : public detail::scan_events<scan<Context>, Context>,
+class [[maybe_unused]] scan : public detail::scan_recorder<scan<Context>, Context>,
                               public detail::operation<Context, scan_metric> {
     using operation = detail::operation<Context, scan_metric>;
 
@@ -3986,11 +5051,38 @@ public:
             return {};
     }
 
+    /// Adds another scan's counters and timers, the engine's own included, such as its `so_far()`
+    /// on another machine. This scan keeps its own duration.
+    constexpr void merge([[maybe_unused]] const metric_map<scan_metric>& part) const noexcept {
+        if constexpr (Context::counts)
+            if (this->enabled()) merge_counts(part);
+    }
+
 private:
     friend table<Context>;
     friend detail::recorder<scan, Context, scan_metric>;
 
     explicit scan(typename operation::state_pointer state) noexcept : operation(std::move(state)) {}
+
+    void merge_counts(const metric_map<scan_metric>& part) const noexcept {
+        for (std::size_t i = 0; i < detail::metric_count<scan_metric>; ++i) {
+            const auto metric = static_cast<scan_metric>(i);
+            if (metric == scan_metric::total_planning_duration) continue;
+            if (const auto counter = part.counter(metric)) this->add(metric, counter->value);
+            if (const auto timer = part.timer(metric))
+                this->count(detail::metric_timings<scan_metric>{metric, *timer});
+        }
+        for (const auto& [name, metric] : part.custom()) {
+            if (metric.timer && metric.other_unit.empty()) {
+                const timer_result timings{metric.timer->count, time_unit::nanoseconds,
+                                           metric.timer->total().count()};
+                this->put_named(*this->target(), name,
+                                {.timer = timings, .declared = metric.declared});
+            } else {
+                this->put_named(*this->target(), name, metric);
+            }
+        }
+    }
 };
 
 } // namespace icemetrics
@@ -4104,6 +5196,10 @@ namespace icemetrics {
 ///
 /// Copies share the reporter, which is closed when the last copy, table, scan or commit has gone.
 /// All members are thread-safe.
+///
+///     context<per_thread_storage, any_reporter> metrics{chosen};
+///     auto orders = metrics.table("prod", {"sales"}, "orders");
+///     auto scan = orders.start_scan();
 template <storage_or_incomplete Storage, reporter_or_incomplete Reporter, clock_policy Clock>
 class [[maybe_unused]] context {
     static_assert(storage_policy<Storage> && icemetrics::reporter<Reporter>);
@@ -4185,6 +5281,19 @@ public:
             return {};
     }
 
+    /// A counter of the engine's own that is as cheap as one of Iceberg's, and that exporters give
+    /// a series. It is reported by the scans and commits that add to it. Declaring a name again
+    /// gives the same counter. Past 32 names, and with another context, it counts as by name.
+    [[nodiscard]] constexpr declared_counter<context>
+    declare_counter(std::string_view name, unit in_unit = unit::count) const noexcept {
+        return declare<declared_counter<context>>(name, in_unit);
+    }
+
+    [[nodiscard]] constexpr declared_timer<context>
+    declare_timer(std::string_view name) const noexcept {
+        return declare<declared_timer<context>>(name, unit::undefined);
+    }
+
     [[nodiscard]] Reporter& reporter() const noexcept {
         if constexpr (has_state) {
             return state_->reporter.get();
@@ -4220,6 +5329,16 @@ public:
 private:
     using state = detail::context_state<Reporter>;
 
+    template <class Declared>
+    constexpr Declared declare([[maybe_unused]] std::string_view name,
+                               [[maybe_unused]] unit in_unit) const noexcept {
+        Declared metric;
+        if constexpr (counts)
+            detail::declared_access::handle(metric) = detail::declare<context>(
+                state_, name, in_unit, std::same_as<Declared, declared_timer<context>>);
+        return metric;
+    }
+
     [[no_unique_address]] detail::shared_if<has_state, state> state_{};
 };
 
@@ -4250,57 +5369,9 @@ private:
 
 } // namespace icemetrics
 
-// ---- record/storage/detail/count_arrays.hpp -----------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// N atomic counts that start at zero.
-template <std::size_t N>
-class atomic_counts {
-public:
-    atomic_counts() noexcept { set_to_zero(counts_); }
-    atomic_counts(const atomic_counts&) = delete;
-    atomic_counts& operator=(const atomic_counts&) = delete;
-
-    std::atomic_ref<std::int64_t> operator[](std::size_t index) const noexcept {
-        return std::atomic_ref{word(index)};
-    }
-
-    /// For an access that is atomic by other means.
-    [[nodiscard]] std::int64_t& word(std::size_t index) const noexcept { return counts_[index]; }
-
-    // Spelled out, since compilers neither unroll nor vectorise a loop over atomics.
-    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
-        return [this]<std::size_t... I>(std::index_sequence<I...>) {
-            return std::array<std::int64_t, N>{(*this)[I].load(std::memory_order_relaxed)...};
-        }(std::make_index_sequence<N>{});
-    }
-
-private:
-    alignas(std::atomic_ref<std::int64_t>::required_alignment) mutable std::array<std::int64_t,
-                                                                                  N> counts_;
-};
-
-template <std::size_t N>
-void add_each(std::array<std::int64_t, N>& totals,
-              const std::array<std::int64_t, N>& more) noexcept {
-    for (std::size_t i = 0; i < N; ++i) totals[i] = wrapping_add(totals[i], more[i]);
-}
-
-} // namespace icemetrics::detail
-
 // ---- record/storage/atomic_storage.hpp ----------------------------------------------------------
 
-#include <array>
-#include <atomic>
 #include <cstddef>
-#include <cstdint>
 
 namespace icemetrics {
 
@@ -4310,184 +5381,15 @@ namespace icemetrics {
 /// writers run, two counters of one read need not agree with each other.
 struct atomic_storage {
     template <std::size_t N>
-    class cells {
-    public:
-        cells() noexcept {} // not defaulted, so that the counts are not zeroed twice
-
-        // Relaxed: a count publishes no other data, so there is nothing to order.
-        void add(std::size_t index, std::int64_t n) noexcept {
-            counts_[index].fetch_add(n, std::memory_order_relaxed);
-        }
-
-        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
-
-    private:
-        detail::atomic_counts<N> counts_;
-    };
+    using cells = detail::atomic_counts<N>;
 };
 static_assert(storage_policy<atomic_storage>);
 
 } // namespace icemetrics
 
-// ---- record/storage/detail/thread_counts.hpp ----------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-
-namespace icemetrics::detail {
-
-/// Keeps what one thread writes off the cache lines that others read. Two lines, since x86
-/// fetches them in pairs. Padding, not `alignas`: an over-aligned allocation is much slower.
-struct cache_gap {
-    cache_gap() noexcept {} // not defaulted, so that the bytes are never zeroed
-    std::array<std::byte, 128> unused;
-};
-
-/// N counts that one thread writes and any thread reads.
-template <std::size_t N>
-class thread_counts {
-public:
-    // A load and a store are enough, as nobody else writes; they are atomic only for the readers.
-    [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
-        // The one unlocked instruction that clang makes of the lines below; g++ makes three.
-        __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(counts_.word(index)) : "er"(n) : "cc");
-#else
-        const std::atomic_ref<std::int64_t> count = counts_[index];
-        count.store(wrapping_add(count.load(std::memory_order_relaxed), n),
-                    std::memory_order_relaxed);
-#endif
-    }
-
-    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept { return counts_.read(); }
-
-private:
-    atomic_counts<N> counts_;
-};
-
-} // namespace icemetrics::detail
-
-// ---- record/storage/detail/thread_key.hpp -------------------------------------------------------
-
-#include <cstdint>
-
-#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__) && defined(__LP64__)
-#define ICEMETRICS_READ_THREAD_POINTER "mov {%%fs:0, %0|%0, QWORD PTR fs:0}"
-#elif defined(__GNUC__) && defined(__linux__) && defined(__aarch64__)
-#define ICEMETRICS_READ_THREAD_POINTER "mrs %0, tpidr_el0"
-#else
-#include <cstring>
-#include <thread>
-#endif
-
-namespace icemetrics::detail {
-
-/// Differs between any two live threads, and is the same in every shared library of the process.
-/// A dead thread's key may go to a new thread.
-using thread_key = std::uintptr_t;
-
-/// The address of the thread's control block, in one instruction. No `thread_local` is involved,
-/// so a shared library pays no `__tls_get_addr`, and nothing is left to run at thread exit.
-inline thread_key this_thread_key() noexcept {
-    thread_key key = 0;
-#ifdef ICEMETRICS_READ_THREAD_POINTER
-    // Volatile: a fiber may resume on another thread, so an earlier read must not be reused.
-    __asm__ volatile(ICEMETRICS_READ_THREAD_POINTER : "=r"(key));
-#else
-    const std::thread::id id = std::this_thread::get_id();
-    static_assert(sizeof id <= sizeof key);
-    std::memcpy(&key, &id, sizeof id);
-#endif
-    return key;
-}
-
-} // namespace icemetrics::detail
-
-#undef ICEMETRICS_READ_THREAD_POINTER
-
-// ---- record/storage/detail/guest_table.hpp ------------------------------------------------------
-
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <new>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// The counts of the threads that join in: a lock-free hash table by thread key that only grows.
-template <std::size_t N>
-class guest_table {
-public:
-    struct guest {
-        explicit guest(thread_key owner) noexcept : key(owner) {}
-
-        thread_key key;
-        std::atomic<guest*> next{nullptr};
-        cache_gap before;
-        thread_counts<N> counts;
-        cache_gap after;
-    };
-
-    guest_table() = default;
-    guest_table(const guest_table&) = delete;
-    guest_table& operator=(const guest_table&) = delete;
-
-    ~guest_table() {
-        for_each([](const guest* each) { delete each; });
-    }
-
-    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
-    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
-        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
-    }
-
-    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
-    guest* find_or_admit(thread_key key) noexcept {
-        std::atomic<guest*>* link = &buckets_[bucket_of(key)];
-        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
-            if (each->key == key) return each;
-            link = &each->next;
-        }
-        auto* fresh = new (std::nothrow) guest{key};
-        for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
-            link = &std::exchange(other, nullptr)->next;
-        return fresh;
-    }
-
-    void add_to(std::array<std::int64_t, N>& totals) const noexcept {
-        for_each([&](const guest* each) { add_each(totals, each->counts.read()); });
-    }
-
-private:
-    static constexpr int bucket_bits = 7;
-
-    // Keys are addresses a stack's size apart; Fibonacci hashing spreads such a series.
-    static constexpr std::size_t bucket_of(thread_key key) noexcept {
-        return static_cast<std::uint32_t>(key) * 0x9E3779B1U >> (32 - bucket_bits);
-    }
-
-    void for_each(auto visit) const noexcept {
-        for (const std::atomic<guest*>& head : buckets_)
-            for (const guest* each = head.load(std::memory_order_acquire); each;)
-                visit(std::exchange(each, each->next.load(std::memory_order_acquire)));
-    }
-
-    std::array<std::atomic<guest*>, 1U << bucket_bits> buckets_{};
-};
-
-} // namespace icemetrics::detail
-
 // ---- record/storage/per_thread_storage.hpp ------------------------------------------------------
 
-#include <array>
-#include <atomic>
 #include <cstddef>
-#include <cstdint>
-#include <new>
 
 namespace icemetrics {
 
@@ -4502,60 +5404,7 @@ namespace icemetrics {
 /// Works in a forked child. Not for signal handlers.
 struct per_thread_storage {
     template <std::size_t N>
-    class cells {
-    public:
-        cells() noexcept {} // not defaulted, so that the gap is never zeroed
-        cells(const cells&) = delete;
-        cells& operator=(const cells&) = delete;
-        ~cells() { delete guests_.load(std::memory_order_acquire); }
-
-        [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
-            const detail::thread_key key = detail::this_thread_key();
-            if (key == host_key_) [[likely]]
-                return host_.add(index, n);
-            const table* guests = guests_.load(std::memory_order_acquire);
-            auto* guest = guests ? guests->first_for(key) : nullptr;
-            if (!guest || guest->key != key) [[unlikely]]
-                return add_slowly(key, index, n);
-            guest->counts.add(index, n);
-        }
-
-        [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
-            std::array<std::int64_t, N> totals = host_.read();
-            if (const table* guests = guests_.load(std::memory_order_acquire))
-                guests->add_to(totals);
-            if (spilled_.load(std::memory_order_relaxed)) [[unlikely]]
-                detail::add_each(totals, spill_.read());
-            return totals;
-        }
-
-    private:
-        using table = detail::guest_table<N>;
-
-        /// A thread's first add, and those of one that shares its bucket with an earlier thread.
-        [[gnu::noinline]] void add_slowly(detail::thread_key key, std::size_t index,
-                                          std::int64_t n) noexcept {
-            table* guests = guests_.load(std::memory_order_acquire);
-            if (!guests) {
-                auto* fresh = new (std::nothrow) table;
-                if (guests_.compare_exchange_strong(guests, fresh))
-                    guests = fresh;
-                else
-                    delete fresh;
-            }
-            if (auto* guest = guests ? guests->find_or_admit(key) : nullptr)
-                return guest->counts.add(index, n);
-            spilled_.store(true, std::memory_order_relaxed);
-            spill_[index].fetch_add(n, std::memory_order_relaxed);
-        }
-
-        detail::thread_key host_key_ = detail::this_thread_key();
-        std::atomic<table*> guests_{nullptr};
-        std::atomic<bool> spilled_{false};
-        detail::cache_gap gap_;
-        detail::thread_counts<N> host_;
-        detail::atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
-    };
+    using cells = detail::per_thread_cells<N>;
 };
 static_assert(storage_policy<per_thread_storage>);
 
@@ -4607,6 +5456,50 @@ private:
 
     [[no_unique_address]] typename Storage::template cells<2> cells_{};
 };
+
+} // namespace icemetrics
+
+// ---- report/filter/walk.hpp ---------------------------------------------------------------------
+
+#include <concepts>
+#include <cstdint>
+
+namespace icemetrics {
+
+/// Where a walk stands at a node.
+enum class walk_step : std::uint8_t {
+    leaf,    ///< At a constant, a predicate or trusted JSON.
+    enter,   ///< Before the operands of a connective.
+    between, ///< Between the two operands of `and` or `or`.
+    leave,   ///< After the operands of a connective.
+};
+
+/// Calls `visit(node, step)` for the whole filter in reading order, without recursion.
+/// To compute a value bottom-up, push at `leaf` and combine at `leave`.
+template <std::invocable<const filter&, walk_step> Visit>
+void walk(const filter& root, Visit&& visit) {
+    struct open_node {
+        const filter* node;
+        bool right_pending;
+    };
+    detail::small_stack<open_node> open;
+
+    for (const filter* next = &root;;) {
+        for (; detail::is_connective(next->op()); next = &next->left()) {
+            visit(*next, walk_step::enter);
+            open.push({next, next->op() != filter_op::logical_not});
+        }
+        visit(*next, walk_step::leaf);
+
+        for (; !open.empty() && !open.top().right_pending; open.pop())
+            visit(*open.top().node, walk_step::leave);
+        if (open.empty()) return;
+
+        open.top().right_pending = false;
+        visit(*open.top().node, walk_step::between);
+        next = &open.top().node->right();
+    }
+}
 
 } // namespace icemetrics
 
@@ -5416,8 +6309,8 @@ void write_known(json_writer& out, const metric_map<Metric>& metrics) {
 }
 
 template <metric_enum Metric>
-void write_metrics(json_writer& out, const metric_map<Metric>& metrics) {
-    out.raw(R"(,"metrics":{)");
+void write_json(json_writer& out, const metric_map<Metric>& metrics) {
+    out.raw("{");
     write_known(out, metrics);
     bool first = metric_map_access::known(metrics).present == 0;
     for (const auto& [name, metric] : metrics.custom()) {
@@ -5438,6 +6331,7 @@ void write_metrics(json_writer& out, const metric_map<Metric>& metrics) {
 
 // ---- wire/detail/writing/report_json.hpp --------------------------------------------------------
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 
@@ -5456,9 +6350,8 @@ inline void write_metadata_and_end(json_writer& out, const string_map& metadata)
     out.raw("}}");
 }
 
-inline void write_json(json_writer& out, const scan_report& report) {
-    out.raw(R"({"report-type":"scan-report","table-name":)");
-    out.string(report.table_name);
+/// All between the table's name and the metadata.
+inline void write_members(json_writer& out, const scan_report& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"filter":)");
@@ -5469,26 +6362,22 @@ inline void write_json(json_writer& out, const scan_report& report) {
     write_array(out, report.projected_field_ids, [&](std::int32_t id) { out.integer(id); });
     out.raw(R"(,"projected-field-names":)");
     write_array(out, report.projected_field_names, [&](const std::string& n) { out.string(n); });
-    write_metrics(out, report.metrics);
-    write_metadata_and_end(out, report.metadata);
+    out.raw(R"(,"metrics":)");
+    write_json(out, report.metrics);
 }
 
-inline void write_json(json_writer& out, const commit_report& report) {
-    out.raw(R"({"report-type":"commit-report","table-name":)");
-    out.string(report.table_name);
+inline void write_members(json_writer& out, const commit_report& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"sequence-number":)");
     out.integer(report.sequence_number);
     out.raw(R"(,"operation":)");
     out.string(report.operation);
-    write_metrics(out, report.metrics);
-    write_metadata_and_end(out, report.metadata);
+    out.raw(R"(,"metrics":)");
+    write_json(out, report.metrics);
 }
 
-inline void write_json(json_writer& out, const failure_report& report) {
-    out.raw(R"({"report-type":"failure-report","table-name":)");
-    out.string(report.table_name);
+inline void write_members(json_writer& out, const failure_report& report) {
     out.raw(R"(,"kind":)");
     out.string(wire_name(report.kind));
     out.raw(R"(,"reason":)");
@@ -5497,6 +6386,20 @@ inline void write_json(json_writer& out, const failure_report& report) {
     out.integer(report.attempts);
     out.raw(R"(,"duration-nanoseconds":)");
     out.integer(report.duration.count());
+    if (report.kind == operation_kind::scan && report.scan) write_members(out, *report.scan);
+    if (report.kind == operation_kind::commit && report.commit) write_members(out, *report.commit);
+}
+
+template <builtin_report Report>
+void write_json(json_writer& out, const Report& report) {
+    if constexpr (std::same_as<Report, scan_report>)
+        out.raw(R"({"report-type":"scan-report","table-name":)");
+    else if constexpr (std::same_as<Report, commit_report>)
+        out.raw(R"({"report-type":"commit-report","table-name":)");
+    else
+        out.raw(R"({"report-type":"failure-report","table-name":)");
+    out.string(report.table_name);
+    write_members(out, report);
     write_metadata_and_end(out, report.metadata);
 }
 
@@ -5537,8 +6440,8 @@ void append_json(std::string& out, const T& value) {
     detail::write_json_to(value, [&out](std::string_view chunk) { out.append(chunk); });
 }
 
-/// A report as a ReportMetricsRequest, with Java's keys, order and shapes; or a filter as an
-/// Iceberg expression. Always valid JSON, on one line.
+/// A report as a ReportMetricsRequest, with Java's keys, order and shapes; its metrics as the
+/// `metrics` object; or a filter as an Iceberg expression. Always valid JSON, on one line.
 template <wire_value T>
 [[nodiscard]] std::string to_json(const T& value) {
     std::string json;

@@ -742,15 +742,8 @@ inline void add_commit_rows(text_block& block, std::string_view label,
     if (!data.empty()) block.row("", deletes);
 }
 
-} // namespace detail
-
-/// A scan as a block of text for people, with its findings; each line ends in a newline. UTF-8,
-/// with no control character. The wording may change: programs use `findings` and `cost_of`.
-[[nodiscard]] inline std::string explain(const scan_report& report,
-                                         const finding_thresholds& thresholds = {}) {
-    using namespace detail;
+inline void add_rows(text_block& block, const scan_report& report) {
     const scan_cost cost = cost_of(report.metrics);
-    text_block block{"Scan of " + brief_name(report.table_name)};
     block.row("snapshot", fmt::format("{}, schema {}", report.snapshot_id, report.schema_id));
     block.row("filter", filter_text(report.filter, 400));
     block.row("columns", listed(report.projected_field_names, 12, brief_name));
@@ -770,21 +763,11 @@ inline void add_commit_rows(text_block& block, std::string_view label,
     add_result_rows(block, report.metrics);
     add_delete_rows(block, report.metrics, cost);
     block.custom_row(report.metrics);
-    block.metadata_row(report.metadata);
-    block.add(findings(report, thresholds));
-    return std::move(block).text();
 }
 
-[[nodiscard]] inline std::string explain(const commit_report& report) {
-    using namespace detail;
+/// What a commit changes, or was to.
+inline void add_change_rows(text_block& block, const metric_map<commit_metric>& metrics) {
     using enum commit_metric;
-    const metric_map<commit_metric>& metrics = report.metrics;
-    text_block block{"Commit to " + brief_name(report.table_name)};
-    block.row("operation", brief_name(report.operation));
-    block.row("snapshot",
-              fmt::format("{}, sequence number {}", report.snapshot_id, report.sequence_number));
-    block.row("took", joined({time_text(metrics[total_duration]),
-                              count_text(metrics[attempts], "attempt")}));
     add_commit_rows(block, "added", metrics,
                     {added_data_files, added_records, added_files_size_bytes, added_delete_files,
                      added_equality_deletes, added_positional_deletes},
@@ -808,6 +791,46 @@ inline void add_commit_rows(text_block& block, std::string_view label,
                 framed("", count_text(metrics[manifest_entries_processed], "entry", "entries"),
                        " processed")}));
     block.custom_row(metrics);
+}
+
+inline void add_rows(text_block& block, const commit_report& report) {
+    using enum commit_metric;
+    const metric_map<commit_metric>& metrics = report.metrics;
+    block.row("operation", brief_name(report.operation));
+    block.row("snapshot",
+              fmt::format("{}, sequence number {}", report.snapshot_id, report.sequence_number));
+    block.row("took", joined({time_text(metrics[total_duration]),
+                              count_text(metrics[attempts], "attempt")}));
+    add_change_rows(block, metrics);
+}
+
+/// How far a scan got through its data manifests.
+inline std::string progress_text(const metric_map<scan_metric>& metrics) {
+    const std::int64_t done = cost_of(metrics).data_manifests.total();
+    const std::int64_t listed = metrics[scan_metric::total_data_manifests].value_or(0);
+    if (listed <= 0 || done > listed) return "";
+    return fmt::format("{} of {} ({})", grouped(done), counted(listed, "manifest"),
+                       percent(*ratio(done, listed)));
+}
+
+} // namespace detail
+
+/// A scan as a block of text for people, with its findings; each line ends in a newline. UTF-8,
+/// with no control character. The wording may change: programs use `findings` and `cost_of`.
+[[nodiscard]] inline std::string explain(const scan_report& report,
+                                         const finding_thresholds& thresholds = {}) {
+    using namespace detail;
+    text_block block{"Scan of " + brief_name(report.table_name)};
+    add_rows(block, report);
+    block.metadata_row(report.metadata);
+    block.add(findings(report, thresholds));
+    return std::move(block).text();
+}
+
+[[nodiscard]] inline std::string explain(const commit_report& report) {
+    using namespace detail;
+    text_block block{"Commit to " + brief_name(report.table_name)};
+    add_rows(block, report);
     block.metadata_row(report.metadata);
     block.add(findings(report));
     return std::move(block).text();
@@ -821,6 +844,14 @@ inline void add_commit_rows(text_block& block, std::string_view label,
     block.row("reason", printable(clipped(report.reason, 1000)));
     block.row("after", joined({human_duration(report.duration),
                                count_text(unless_zero(report.attempts), "attempt")}));
+    if (report.scan) {
+        block.row("reached", progress_text(report.scan->metrics));
+        add_rows(block, *report.scan);
+    }
+    if (report.commit) {
+        block.row("operation", brief_name(report.commit->operation));
+        add_change_rows(block, report.commit->metrics);
+    }
     block.metadata_row(report.metadata);
     return std::move(block).text();
 }

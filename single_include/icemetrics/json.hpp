@@ -1272,8 +1272,7 @@ inline void read_metadata(field_reader& in, const json_token& body, string_map& 
             metadata.set(entry.key, in.string(entry));
 }
 
-inline void read_body(field_reader& in, const json_token& body, scan_report& report) {
-    report.table_name = in.string(in.required(body, "table-name"));
+inline void read_members(field_reader& in, const json_token& body, scan_report& report) {
     report.snapshot_id = in.int64(in.required(body, "snapshot-id"));
     report.filter = read_filter(in, in.required(body, "filter"));
     report.schema_id = in.int32(in.required(body, "schema-id"));
@@ -1287,20 +1286,16 @@ inline void read_body(field_reader& in, const json_token& body, scan_report& rep
     for (const json_token& name : names) report.projected_field_names.emplace_back(in.string(name));
 
     read_metrics(in, in.required(body, "metrics"), report.metrics);
-    read_metadata(in, body, report.metadata);
 }
 
-inline void read_body(field_reader& in, const json_token& body, commit_report& report) {
-    report.table_name = in.string(in.required(body, "table-name"));
+inline void read_members(field_reader& in, const json_token& body, commit_report& report) {
     report.snapshot_id = in.int64(in.required(body, "snapshot-id"));
     report.sequence_number = in.int64(in.required(body, "sequence-number"));
     report.operation = in.string(in.required(body, "operation"));
     read_metrics(in, in.required(body, "metrics"), report.metrics);
-    read_metadata(in, body, report.metadata);
 }
 
-inline void read_body(field_reader& in, const json_token& body, failure_report& report) {
-    report.table_name = in.string(in.required(body, "table-name"));
+inline void read_members(field_reader& in, const json_token& body, failure_report& report) {
     const json_token& kind = in.required(body, "kind");
     if (spells(in.string(kind), wire_name(operation_kind::commit)))
         report.kind = operation_kind::commit;
@@ -1309,6 +1304,17 @@ inline void read_body(field_reader& in, const json_token& body, failure_report& 
     report.reason = in.string(in.required(body, "reason"));
     report.attempts = in.int64(in.required(body, "attempts"));
     report.duration = std::chrono::nanoseconds{in.int64(in.required(body, "duration-nanoseconds"))};
+    if (!body.find("metrics")) return;
+    if (report.kind == operation_kind::scan)
+        read_members(in, body, report.scan.emplace(scan_report{report.table_name}));
+    else
+        read_members(in, body, report.commit.emplace(commit_report{report.table_name}));
+}
+
+template <builtin_report Report>
+void read_body(field_reader& in, const json_token& body, Report& report) {
+    report.table_name = in.string(in.required(body, "table-name"));
+    read_members(in, body, report);
     read_metadata(in, body, report.metadata);
 }
 
@@ -1360,6 +1366,18 @@ inline result<filter> parse_filter(std::string_view json, const read_limits& lim
     return parsed;
 }
 
+/// Reads a report's `metrics` object alone, as `to_json` writes a scan's `so_far()`.
+template <metric_enum Metric>
+result<metric_map<Metric>> parse_metrics(std::string_view json, const read_limits& limits = {}) {
+    detail::json_document document{json, limits};
+    if (auto failure = document.parse()) return std::move(*failure);
+    detail::field_reader in{document.root(), "metrics"};
+    metric_map<Metric> parsed;
+    detail::read_metrics(in, document.root(), parsed);
+    if (!in.ok()) return std::move(in).failure();
+    return parsed;
+}
+
 } // namespace icemetrics
 
 // ---- wire/boost_values.hpp ----------------------------------------------------------------------
@@ -1372,6 +1390,7 @@ inline result<filter> parse_filter(std::string_view json, const read_limits& lim
 #include <boost/system/result.hpp>
 #include <boost/system/system_error.hpp>
 #include <boost/throw_exception.hpp>
+#include <boost/version.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -1428,7 +1447,7 @@ inline void build_value(const json_token& root, boost::json::value& out) {
 
 } // namespace detail
 
-/// Reads a report of one type, a `parsed_report` or a filter from a Boost.JSON value.
+/// Reads a report of one type, a `parsed_report`, metrics or a filter from a Boost.JSON value.
 template <readable_value T>
 result<T> from_value(const boost::json::value& value, const read_limits& limits = {}) {
     const std::string json = boost::json::serialize(value);
@@ -1436,6 +1455,10 @@ result<T> from_value(const boost::json::value& value, const read_limits& limits 
         return parse_filter(json, limits);
     } else if constexpr (std::same_as<T, parsed_report>) {
         return parse_report(json, limits);
+    } else if constexpr (std::same_as<T, metric_map<scan_metric>>) {
+        return parse_metrics<scan_metric>(json, limits);
+    } else if constexpr (std::same_as<T, metric_map<commit_metric>>) {
+        return parse_metrics<commit_metric>(json, limits);
     } else {
         auto report = parse_report(json, limits);
         if (!report) return report.error();
@@ -1460,6 +1483,7 @@ T tag_invoke(boost::json::value_to_tag<T>, const boost::json::value& value) {
     return *std::move(read);
 }
 
+#if BOOST_VERSION >= 108100 // which brought `try_value_to`
 template <readable_value T>
 boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
                                     const boost::json::value& value) {
@@ -1467,5 +1491,6 @@ boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
     if (!read) return boost::system::error_code{boost::json::error::syntax};
     return *std::move(read);
 }
+#endif
 
 } // namespace icemetrics

@@ -16,8 +16,8 @@
 namespace icemetrics {
 namespace detail {
 
-template <metrics_context Context>
-using handle_if_counted = std::conditional_t<Context::counts, declared_handle, nothing>;
+template <metrics_context Context, class Holder>
+using handle_if_counted = std::conditional_t<Context::counts, declared_handle, nothing<Holder>>;
 
 struct declared_access {
     static constexpr auto& handle(auto& metric) noexcept { return metric.handle_; }
@@ -57,14 +57,14 @@ declared_handle declare(const std::shared_ptr<State>& context, std::string_view 
 template <metrics_context Context>
 class [[maybe_unused]] declared_counter {
     friend detail::declared_access;
-    [[no_unique_address]] detail::handle_if_counted<Context> handle_{};
+    [[no_unique_address]] detail::handle_if_counted<Context, declared_counter> handle_{};
 };
 
 /// The same for `record` and `time`, from `context::declare_timer`.
 template <metrics_context Context>
 class [[maybe_unused]] declared_timer {
     friend detail::declared_access;
-    [[no_unique_address]] detail::handle_if_counted<Context> handle_{};
+    [[no_unique_address]] detail::handle_if_counted<Context, declared_timer> handle_{};
 };
 
 } // namespace icemetrics

@@ -18,11 +18,13 @@
 
 namespace icemetrics::detail {
 
-/// What a handle holds when counting is compiled out.
+/// What a handle holds when counting is compiled out. A type for each use, since empty
+/// members of one type cannot share an address.
+template <class InsteadOf>
 struct nothing {};
 
 template <bool Needed, class State>
-using shared_if = std::conditional_t<Needed, std::shared_ptr<State>, nothing>;
+using shared_if = std::conditional_t<Needed, std::shared_ptr<State>, nothing<State>>;
 
 /// What a context's copies and tables share.
 template <reporter Reporter>
