@@ -10,8 +10,8 @@ meson.override_dependency('icemetrics', icemetrics_dep)
 # Each opt-in part is a dependency of its own that brings its library. A part whose library is
 # missing is a disabler, so that whatever needs it is left out.
 optional = {'required': false, 'disabler': true, 'include_type': 'system'}
-fmt_dep = dependency('fmt', version: '>=9', kwargs: optional)
-boost_json_dep = dependency('boost', version: '>=1.81', modules: ['json'], kwargs: optional)
+fmt_dep = dependency('fmt', version: '>=7.1', kwargs: optional)
+boost_json_dep = dependency('boost', version: '>=1.80', modules: ['json'], kwargs: optional)
 curl_dep = dependency('libcurl', version: '>=7.66', kwargs: optional)
 prometheus_dep = dependency('prometheus-cpp-core', kwargs: optional)
 

@@ -5,7 +5,7 @@ install_subdir('..' / headers / 'icemetrics', install_dir: get_option('includedi
 pkgconfig = import('pkgconfig')
 foreach name, part : {
   'icemetrics': {'libraries': '-pthread'},
-  'icemetrics-fmt': {'requires': ['icemetrics', 'fmt >= 9']},
+  'icemetrics-fmt': {'requires': ['icemetrics', 'fmt >= 7.1']},
   'icemetrics-json': {'requires': 'icemetrics', 'libraries': '-lboost_json'},
   'icemetrics-rest': {'requires': ['icemetrics-fmt', 'icemetrics-json', 'libcurl']},
   'icemetrics-otel': {'requires': ['icemetrics', 'opentelemetry_api']},

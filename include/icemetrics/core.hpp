@@ -3,6 +3,9 @@
 /// Counting, reports, filters, `to_json` and the in-process reporters.
 /// Needs only the standard library, and neither exceptions nor RTTI. Start at `context`.
 
+#include <icemetrics/support/detail/standard.hpp>
+
+#ifdef ICEMETRICS_HAS_CXX20
 #include <icemetrics/record/context.hpp>
 #include <icemetrics/record/counter.hpp>
 #include <icemetrics/record/storage/atomic_storage.hpp>
@@ -19,3 +22,4 @@
 #include <icemetrics/support/version.hpp>
 #include <icemetrics/tracing/noop_tracer.hpp>
 #include <icemetrics/wire/to_json.hpp>
+#endif

@@ -4,9 +4,13 @@
 /// to several reporters or for some tables only. Needs only the standard library.
 /// Start at `basic_rest_reporter` or `background_reporter`.
 
+#include <icemetrics/support/detail/standard.hpp>
+
+#ifdef ICEMETRICS_HAS_CXX20
 #include <icemetrics/core.hpp>
 #include <icemetrics/reporters/background/background_reporter.hpp>
 #include <icemetrics/reporters/combine.hpp>
 #include <icemetrics/reporters/filtering_reporter.hpp>
 #include <icemetrics/reporters/registry/reporter_registry.hpp>
 #include <icemetrics/reporters/rest/basic_rest_reporter.hpp>
+#endif

@@ -5,6 +5,24 @@
 /// Counting, reports, filters, `to_json` and the in-process reporters.
 /// Needs only the standard library, and neither exceptions nor RTTI. Start at `context`.
 
+// ---- support/detail/standard.hpp ----------------------------------------------------------------
+
+#ifndef ICEMETRICS_SUPPORT_DETAIL_STANDARD_HPP
+#define ICEMETRICS_SUPPORT_DETAIL_STANDARD_HPP
+
+// Each public header is empty without this macro, so that an older standard gets one error and not
+// hundreds. MSVC's __cplusplus, and g++ 10's, say less than they should.
+#if (__cplusplus > 201703L || defined(_MSVC_LANG)) && defined(__cpp_concepts)
+#define ICEMETRICS_HAS_CXX20
+#else
+#error \
+    "icemetrics needs C++20: compile with -std=c++20, or use the C interface, <icemetrics/icemetrics.h>"
+#endif
+
+#endif
+
+#ifdef ICEMETRICS_HAS_CXX20
+
 // ---- report/filter/detail/outline.hpp -----------------------------------------------------------
 
 #include <cstddef>
@@ -3508,14 +3526,14 @@ public:
     }
 
     void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard<std::mutex> lock{mutex_};
         accumulate(named_, name, more);
         has_named_.store(true, std::memory_order_relaxed);
     }
 
     /// Cells can only be added to, so this adds the difference.
     void set(Metric metric, std::int64_t value) noexcept {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard<std::mutex> lock{mutex_};
         const auto totals = cells_.read();
         const std::int64_t feedings = totals[layout::feedings_cell[index_of(metric)]];
         layout::feed(cells_, metric, wrapping_difference(value, totals[index_of(metric)]),
@@ -3524,7 +3542,7 @@ public:
 
     /// Likewise, so that it makes up for what has gone into the name's cells, if it is declared.
     void set(std::string_view name, custom_metric counter, const declarations* declared) noexcept {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard<std::mutex> lock{mutex_};
         std::int64_t& value = counter.counter->value;
         if (const custom_metric* now = named_.find(name); now && now->counter)
             value = wrapping_difference(value, now->counter->value);
@@ -3564,7 +3582,7 @@ private:
     [[gnu::noinline]] void read_own(custom_tally& own, const declarations* declared) const {
         // Without names no lock is taken, which a forked child might wait for.
         if (has_named_.load(std::memory_order_relaxed)) {
-            const std::lock_guard lock{mutex_};
+            const std::lock_guard<std::mutex> lock{mutex_};
             own = custom_tally{named_};
         }
         if (declared) declared->complete(own, read_declared());
@@ -5505,6 +5523,7 @@ void walk(const filter& root, Visit&& visit) {
 
 // ---- reporters/chain.hpp ------------------------------------------------------------------------
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <tuple>
@@ -5608,8 +5627,9 @@ private:
     template <class R>
     static constexpr std::size_t index_of() noexcept {
         static_assert((is<R, Reporters> + ... + 0) == 1, "the chain must hold exactly one R");
+        constexpr std::array<bool, sizeof...(Reporters)> matches{is<R, Reporters>...};
         std::size_t index = 0;
-        static_cast<void>(((is<R, Reporters> || (++index, false)) || ...));
+        while (!matches[index]) ++index;
         return index;
     }
 
@@ -5672,7 +5692,7 @@ public:
         requires std::constructible_from<any_report, const Report&>
     void report(const Report& report) const {
         any_report kept{report};
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         std::vector<any_report>& ring = store_->ring;
         if (ring.size() < store_->capacity) return ring.push_back(std::move(kept));
         if (!ring.empty()) std::swap(ring[store_->dropped % ring.size()], kept);
@@ -5682,7 +5702,7 @@ public:
     /// Copies of the reports of one type, oldest first; `any_report` gives those of all types.
     template <std::copy_constructible Report = any_report>
     [[nodiscard]] std::vector<Report> reports() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         const std::vector<any_report>& ring = store_->ring;
         std::vector<Report> found;
         for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -5697,18 +5717,18 @@ public:
 
     /// How many reports are kept, of all types.
     [[nodiscard]] std::size_t size() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         return store_->ring.size();
     }
 
     /// How many the capacity has pushed out since the last `reset`.
     [[nodiscard]] std::size_t dropped() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         return store_->dropped;
     }
 
     void reset() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         store_->ring.clear();
         store_->dropped = 0;
     }
@@ -6468,3 +6488,5 @@ template <std::same_as<any_report> Any>
 }
 
 } // namespace icemetrics
+
+#endif

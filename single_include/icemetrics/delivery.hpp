@@ -8,6 +8,8 @@
 
 #include "core.hpp"
 
+#ifdef ICEMETRICS_HAS_CXX20
+
 // ---- reporters/background/delivery_options.hpp --------------------------------------------------
 
 #include <chrono>
@@ -2284,3 +2286,5 @@ template <class Transport>
 inline constexpr bool detail::guards_its_close<basic_rest_reporter<Transport>> = true;
 
 } // namespace icemetrics
+
+#endif

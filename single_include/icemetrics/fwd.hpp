@@ -5,15 +5,23 @@
 /// Declarations only, for an engine's widely included headers: the context, its handles and
 /// policies, and the reports. Needs nothing heavier than <chrono>.
 
-#include <cstdint>
+// ---- support/detail/standard.hpp ----------------------------------------------------------------
 
-namespace icemetrics {
+#ifndef ICEMETRICS_SUPPORT_DETAIL_STANDARD_HPP
+#define ICEMETRICS_SUPPORT_DETAIL_STANDARD_HPP
 
-enum class scan_metric : std::uint8_t;
-enum class commit_metric : std::uint8_t;
-class filter;
+// Each public header is empty without this macro, so that an older standard gets one error and not
+// hundreds. MSVC's __cplusplus, and g++ 10's, say less than they should.
+#if (__cplusplus > 201703L || defined(_MSVC_LANG)) && defined(__cpp_concepts)
+#define ICEMETRICS_HAS_CXX20
+#else
+#error \
+    "icemetrics needs C++20: compile with -std=c++20, or use the C interface, <icemetrics/icemetrics.h>"
+#endif
 
-} // namespace icemetrics
+#endif
+
+#ifdef ICEMETRICS_HAS_CXX20
 
 // ---- record/storage/storage.hpp -----------------------------------------------------------------
 
@@ -264,4 +272,15 @@ template <metrics_context Context> class declared_timer;
 
 } // namespace icemetrics
 
+#endif
+
+#include <cstdint>
+
+namespace icemetrics {
+
+enum class scan_metric : std::uint8_t;
+enum class commit_metric : std::uint8_t;
+class filter;
+
+} // namespace icemetrics
 #endif

@@ -8,6 +8,15 @@
 #include "delivery.hpp"
 #include "core.hpp"
 
+#ifdef ICEMETRICS_HAS_CXX20
+#include <fmt/format.h>
+
+// DuckDB's include path, for one, has a copy of fmt 6 in another namespace.
+#if FMT_VERSION < 70100
+#error \
+    "this <fmt/format.h> is older than 7.1, or a host's renamed copy: <icemetrics/delivery.hpp> needs no fmt"
+#else
+
 // ---- explain/detail/quantities.hpp --------------------------------------------------------------
 
 #include <fmt/format.h>
@@ -979,8 +988,8 @@ struct fmt::formatter<T, char> : fmt::formatter<fmt::string_view, char> {
 
     template <class Context>
     auto format(const T& value, Context& context) const {
-        return fmt::formatter<fmt::string_view, char>::format(icemetrics::detail::one_line(value),
-                                                              context);
+        fmt::formatter<fmt::string_view, char> text = *this; // whose `format` is not const in fmt 7
+        return text.format(icemetrics::detail::one_line(value), context);
     }
 };
 
@@ -1263,6 +1272,13 @@ private:
         std::recursive_mutex mutex;
     };
 
+    template <class Report>
+#if FMT_VERSION >= 80000
+    static constexpr bool has_formatter = fmt::is_formattable<Report>::value;
+#else
+    static constexpr bool has_formatter = fmt::has_formatter<Report, fmt::format_context>::value;
+#endif
+
     /// The JSON begins at the line's first brace, whatever the names hold.
     static std::string line(std::string_view headline, std::string json) {
         std::string text;
@@ -1290,8 +1306,7 @@ private:
     template <class Report>
     static std::string line_for([[maybe_unused]] const Report& report) {
         std::string headline{custom_headline};
-        if constexpr (fmt::is_formattable<Report>::value)
-            headline = printable(fmt::format("{}", report));
+        if constexpr (has_formatter<Report>) headline = printable(fmt::format("{}", report));
         if constexpr (requires { std::string{to_json(report)}; })
             return line(headline, std::string{to_json(report)});
         else
@@ -1454,3 +1469,6 @@ template <>
 inline constexpr bool detail::guards_its_close<cached_reporter> = true;
 
 } // namespace icemetrics
+
+#endif
+#endif

@@ -7,6 +7,8 @@
 
 #include "core.hpp"
 
+#ifdef ICEMETRICS_HAS_CXX20
+
 // ---- wire/detail/reading/exact_double.hpp -------------------------------------------------------
 
 #include <algorithm>
@@ -1494,3 +1496,5 @@ boost::system::result<T> tag_invoke(boost::json::try_value_to_tag<T>,
 #endif
 
 } // namespace icemetrics
+
+#endif

@@ -7,6 +7,8 @@
 
 #include "core.hpp"
 
+#ifdef ICEMETRICS_HAS_CXX20
+
 // ---- reporters/detail/series/series_table.hpp ---------------------------------------------------
 
 #ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
@@ -1961,3 +1963,5 @@ private:
 };
 
 } // namespace icemetrics
+
+#endif

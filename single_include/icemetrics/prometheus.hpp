@@ -6,6 +6,8 @@
 
 #include "core.hpp"
 
+#ifdef ICEMETRICS_HAS_CXX20
+
 // ---- reporters/detail/series/series_table.hpp ---------------------------------------------------
 
 #ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
@@ -787,5 +789,7 @@ inline result<void> register_prometheus_reporter(reporter_registry& registry,
 }
 
 } // namespace icemetrics
+
+#endif
 
 #endif

@@ -10,6 +10,8 @@
 #include "core.hpp"
 #include "delivery.hpp"
 
+#ifdef ICEMETRICS_HAS_CXX20
+
 // ---- reporters/rest/detail/curl/curl_options.hpp ------------------------------------------------
 
 #include <curl/curl.h>
@@ -949,3 +951,5 @@ inline result<void> register_rest_reporter(reporter_registry& registry,
 }
 
 } // namespace icemetrics
+
+#endif

@@ -15,6 +15,8 @@ SOURCE, OTEL = Path(sys.argv[1]), sys.argv[2]
 CORE_TESTS = [Path(path).resolve() for path in sys.argv[4:]]
 HERE = Path(__file__).resolve().parent
 INCLUDE = SOURCE / "include"
+SINGLE = SOURCE / "single_include"
+PUBLIC = ["fwd", "core", "delivery", "icemetrics", "json", "rest", "otel", "prometheus"]
 HEADERS = sorted(path.relative_to(INCLUDE).as_posix() for path in INCLUDE.rglob("*.hpp"))
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
@@ -96,6 +98,63 @@ class Flags(Toolchain):
         self.assertEqual(self.run_command("./both"), "on: 1 report, off: 0 reports\n")
 
 
+class Hosts(Toolchain):
+    """What the builds of real engines bring."""
+
+    def errors_of(self, *flags, headers):
+        done = subprocess.run([*flags, "-fsyntax-only", "-xc++", "-"], cwd=self.folder, text=True,
+                              input="".join(f"#include <icemetrics/{name}.hpp>\n"
+                                            for name in headers), capture_output=True)
+        return re.findall(r"error: (.*)", done.stderr)
+
+    def test_an_older_standard_gets_one_error(self):
+        for compiler, standard in (("g++", "c++17"), ("clang++-19", "c++11")):
+            for folder in (INCLUDE, SINGLE):
+                for headers in (PUBLIC, *([name] for name in PUBLIC)):
+                    [error] = self.errors_of(compiler, f"-std={standard}", f"-I{folder}",
+                                             headers=headers)
+                    self.assertIn("needs C++20", error)
+
+    def test_a_hosts_renamed_fmt_gets_one_error_and_delivery_needs_none(self):
+        (self.folder / "fmt").mkdir()
+        (self.folder / "fmt/format.h").write_text(
+            "#pragma once\n#define FMT_VERSION 60102\nnamespace duckdb_fmt {}\n")
+        flags = ["clang++-19", "-std=c++20", "-I.", f"-I{SINGLE}"]
+        [error] = self.errors_of(*flags, headers=["delivery", "icemetrics"])
+        self.assertIn("<icemetrics/delivery.hpp>", error)
+
+    def test_the_declarations_name_a_context_and_include_little(self):
+        for compiler, folder in (("g++", INCLUDE), ("clang++-19", SINGLE)):
+            self.run_command(compiler, "-std=c++20", *STRICT, f"-I{folder}", "-fsyntax-only",
+                             HERE / "host_source.cpp")
+        with self.assertRaisesRegex(AssertionError, "static assertion failed"):
+            self.run_command("clang++-19", "-std=c++20", f"-I{INCLUDE}", "-DMISTYPED",
+                             "-fsyntax-only", HERE / "host_source.cpp")
+        self.assertLessEqual(set(re.findall(r"^#include .(.+).$",
+                                            (SINGLE / "icemetrics/fwd.hpp").read_text(), re.M)),
+                             {"array", "chrono", "concepts", "cstddef", "cstdint", "type_traits",
+                              "utility"})
+
+    def test_the_core_is_clean_under_clangs_comma_and_deduction_warnings(self):
+        topics = "".join(f'#include "{path}"\n' for path in CORE_TESTS)
+        done = subprocess.run(["clang++-19", "-std=c++20", "-Wcomma", "-Wctad-maybe-unsupported",
+                               f"-I{INCLUDE}", f"-I{SOURCE}/tests", "-fsyntax-only", "-xc++", "-"],
+                              input=topics, text=True, capture_output=True, check=True)
+        self.assertEqual(re.findall(r"include/icemetrics/.*warning.*", done.stderr), [])
+
+    def test_the_oldest_fmt_and_boost(self):
+        prefixes = [self.run_command(SOURCE / ".ci/conda-prefix", name, "--no-deps", spec).strip()
+                    for name, spec in (("fmt-7.1", "fmt=7.1"), ("boost-1.80", "boost-cpp=1.80"))]
+        if not all(prefixes):
+            self.skipTest("conda-forge's fmt 7.1 and Boost 1.80 cannot be installed")
+        self.run_command("g++", "-std=c++20", *STRICT, "-DFMT_HEADER_ONLY", f"-I{INCLUDE}",
+                         *(f"-isystem{prefix}/include" for prefix in prefixes),
+                         HERE / "old_libraries.cpp", "-o", "old")
+        self.assertEqual(self.run_command("./old").splitlines(), [
+            "fmt 701, Boost 1080", 'compacted {"report-type":"unknown"}', "[  id > 1]", "Scan of t",
+            "  snapshot   0, schema 0", "  filter     id > 1", "  to read    1.5 KiB"])
+
+
 class Headers(Toolchain):
     def test_each_compiles_alone(self):
         # A header is given a precompiled one only if it includes that anyway, so none is helped.
@@ -119,11 +178,22 @@ class Headers(Toolchain):
                 self.run_command(*compiler, *start, "-fsyntax-only", "-xc++", "-",
                                  stdin=f"#include <{header}>\n")
 
-    def test_the_core_includes_only_the_standard_library_and_no_streams(self):
-        core = (SOURCE / "single_include/icemetrics/core.hpp").read_text()
-        for name in set(re.findall(r"^#include .(.+).$", core, re.M)):
-            self.assertRegex(name, r"^[a-z_]+$")
-            self.assertNotIn("stream", name)
+    def test_core_and_delivery_include_no_library_and_no_streams(self):
+        for header, allowed in (("core", r"^[a-z_]+$"), ("delivery", r"^\w+(\.h)?$|^core.hpp$")):
+            text = (SINGLE / f"icemetrics/{header}.hpp").read_text()
+            for name in set(re.findall(r"^#include .(.+?)[>\"]", text, re.M)):
+                self.assertRegex(name, allowed)
+                self.assertNotIn("stream", name)
+
+    def test_an_exporters_single_file_needs_only_the_core_beside_it(self):
+        (self.folder / "icemetrics").mkdir()
+        for name in ("core", "otel", "prometheus"):
+            text = (SINGLE / f"icemetrics/{name}.hpp").read_text()
+            self.assertNotIn("pattern_compiler", text)
+            (self.folder / f"icemetrics/{name}.hpp").write_text(text)
+        names = ["prometheus", "otel"] if OTEL else ["prometheus"]
+        self.run_command("clang++-19", "-std=c++20", *WITH_OTEL, "-I.", "-fsyntax-only", "-xc++", "-",
+                         stdin="".join(f"#include <icemetrics/{name}.hpp>\n" for name in names))
 
     def test_a_folder_includes_only_from_those_above_it(self):
         order = ["support", "report", "wire", "explain", "reporters", "record", "tracing", "c"]

@@ -77,7 +77,7 @@ struct fmt::formatter<T, char> : fmt::formatter<fmt::string_view, char> {
 
     template <class Context>
     auto format(const T& value, Context& context) const {
-        return fmt::formatter<fmt::string_view, char>::format(icemetrics::detail::one_line(value),
-                                                              context);
+        fmt::formatter<fmt::string_view, char> text = *this; // whose `format` is not const in fmt 7
+        return text.format(icemetrics::detail::one_line(value), context);
     }
 };

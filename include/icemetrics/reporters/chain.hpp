@@ -5,6 +5,7 @@
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/support/deadline.hpp>
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <tuple>
@@ -108,8 +109,9 @@ private:
     template <class R>
     static constexpr std::size_t index_of() noexcept {
         static_assert((is<R, Reporters> + ... + 0) == 1, "the chain must hold exactly one R");
+        constexpr std::array<bool, sizeof...(Reporters)> matches{is<R, Reporters>...};
         std::size_t index = 0;
-        static_cast<void>(((is<R, Reporters> || (++index, false)) || ...));
+        while (!matches[index]) ++index;
         return index;
     }
 

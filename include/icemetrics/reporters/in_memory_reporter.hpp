@@ -33,7 +33,7 @@ public:
         requires std::constructible_from<any_report, const Report&>
     void report(const Report& report) const {
         any_report kept{report};
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         std::vector<any_report>& ring = store_->ring;
         if (ring.size() < store_->capacity) return ring.push_back(std::move(kept));
         if (!ring.empty()) std::swap(ring[store_->dropped % ring.size()], kept);
@@ -43,7 +43,7 @@ public:
     /// Copies of the reports of one type, oldest first; `any_report` gives those of all types.
     template <std::copy_constructible Report = any_report>
     [[nodiscard]] std::vector<Report> reports() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         const std::vector<any_report>& ring = store_->ring;
         std::vector<Report> found;
         for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -58,18 +58,18 @@ public:
 
     /// How many reports are kept, of all types.
     [[nodiscard]] std::size_t size() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         return store_->ring.size();
     }
 
     /// How many the capacity has pushed out since the last `reset`.
     [[nodiscard]] std::size_t dropped() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         return store_->dropped;
     }
 
     void reset() const {
-        const std::lock_guard lock{store_->mutex};
+        const std::lock_guard<std::mutex> lock{store_->mutex};
         store_->ring.clear();
         store_->dropped = 0;
     }

@@ -66,6 +66,13 @@ private:
         std::recursive_mutex mutex;
     };
 
+    template <class Report>
+#if FMT_VERSION >= 80000
+    static constexpr bool has_formatter = fmt::is_formattable<Report>::value;
+#else
+    static constexpr bool has_formatter = fmt::has_formatter<Report, fmt::format_context>::value;
+#endif
+
     /// The JSON begins at the line's first brace, whatever the names hold.
     static std::string line(std::string_view headline, std::string json) {
         std::string text;
@@ -93,8 +100,7 @@ private:
     template <class Report>
     static std::string line_for([[maybe_unused]] const Report& report) {
         std::string headline{custom_headline};
-        if constexpr (fmt::is_formattable<Report>::value)
-            headline = printable(fmt::format("{}", report));
+        if constexpr (has_formatter<Report>) headline = printable(fmt::format("{}", report));
         if constexpr (requires { std::string{to_json(report)}; })
             return line(headline, std::string{to_json(report)});
         else

@@ -45,14 +45,14 @@ public:
     }
 
     void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard<std::mutex> lock{mutex_};
         accumulate(named_, name, more);
         has_named_.store(true, std::memory_order_relaxed);
     }
 
     /// Cells can only be added to, so this adds the difference.
     void set(Metric metric, std::int64_t value) noexcept {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard<std::mutex> lock{mutex_};
         const auto totals = cells_.read();
         const std::int64_t feedings = totals[layout::feedings_cell[index_of(metric)]];
         layout::feed(cells_, metric, wrapping_difference(value, totals[index_of(metric)]),
@@ -61,7 +61,7 @@ public:
 
     /// Likewise, so that it makes up for what has gone into the name's cells, if it is declared.
     void set(std::string_view name, custom_metric counter, const declarations* declared) noexcept {
-        const std::lock_guard lock{mutex_};
+        const std::lock_guard<std::mutex> lock{mutex_};
         std::int64_t& value = counter.counter->value;
         if (const custom_metric* now = named_.find(name); now && now->counter)
             value = wrapping_difference(value, now->counter->value);
@@ -101,7 +101,7 @@ private:
     [[gnu::noinline]] void read_own(custom_tally& own, const declarations* declared) const {
         // Without names no lock is taken, which a forked child might wait for.
         if (has_named_.load(std::memory_order_relaxed)) {
-            const std::lock_guard lock{mutex_};
+            const std::lock_guard<std::mutex> lock{mutex_};
             own = custom_tally{named_};
         }
         if (declared) declared->complete(own, read_declared());
