@@ -56,6 +56,10 @@ inline constexpr series_index commit_failures = scan_failures + 1;
 inline constexpr series_index failed_commit_attempts = scan_failures + 2;
 inline constexpr std::size_t series_count = scan_failures + 3;
 
+/// An engine's declared metrics take the positions from `series_count` on.
+inline constexpr std::size_t max_declared_series = 64;
+inline constexpr std::size_t max_series = series_count + max_declared_series;
+
 constexpr series_row series_row_for(const metric_row& metric) noexcept {
     const bool curated = metric.tier == metric_tier::curated;
     if (metric.kind == metric_kind::timer)
@@ -393,6 +397,177 @@ constexpr bool feeds_series(const series_options& options) noexcept {
 
 #endif
 
+// ---- reporters/detail/series/prometheus_names.hpp -----------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
+
+#include <string>
+#include <string_view>
+
+// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
+namespace icemetrics::detail {
+
+inline constexpr std::string_view overflow_label = "otel_metric_overflow";
+
+inline std::string prometheus_name(std::string_view dotted) {
+    std::string name{dotted};
+    for (char& c : name)
+        if (c == '.') c = '_';
+    return name;
+}
+
+/// The unit is added unless the name already says it.
+inline std::string prometheus_name(const series_row& series) {
+    std::string name = prometheus_name(series.name);
+    const std::string_view in_unit = series.unit == "ms"   ? "milliseconds"
+                                     : series.unit == "By" ? "bytes"
+                                                           : "";
+    if (name.find(in_unit) == std::string::npos) (name += '_') += in_unit;
+    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
+    return name;
+}
+
+} // namespace icemetrics::detail
+
+#endif
+
+// ---- reporters/detail/series/declared_series.hpp ------------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The series of an engine's declared metrics, which follow the table's. The first ones to be
+/// reported keep their places. Thread-safe; the error handler is called with no lock of this held.
+class declared_series {
+public:
+    explicit declared_series(const char* reporter) noexcept : reporter_(reporter) {}
+
+    /// As `measure` does for the table's metrics. A failed operation's counts are in no series.
+    template <builtin_report Report>
+    void measure([[maybe_unused]] const Report& report,
+                 [[maybe_unused]] std::invocable<series_index, std::int64_t> auto add,
+                 [[maybe_unused]] std::invocable<series_index, double> auto record) {
+        if constexpr (!std::same_as<Report, failure_report>) {
+            constexpr auto of =
+                std::same_as<Report, scan_report> ? operation_kind::scan : operation_kind::commit;
+            for (const auto& [name, metric] : report.metrics.custom()) {
+                const auto series = metric.declared ? find(of, name, metric) : std::nullopt;
+                if (!series) continue;
+                if (metric.counter && metric.counter->value >= 0)
+                    add(*series, metric.counter->value);
+                if (metric.timer && metric.timer->total_duration >= 0)
+                    record(*series, in_milliseconds(*metric.timer));
+            }
+        }
+    }
+
+    /// Of the table's series, or of one that `measure` has given. It never changes.
+    [[nodiscard]] series_row row(series_index series) const noexcept {
+        if (series < series_count) return series_table::rows[series];
+        return rows_[series - series_count].view();
+    }
+
+private:
+    static constexpr std::size_t longest_name = 100;
+
+    struct own_row {
+        std::string name;
+        bool is_timer = false;
+        bool in_bytes = false;
+
+        [[nodiscard]] series_row view() const noexcept {
+            if (is_timer)
+                return {name, "A timer of the engine's own", series_kind::histogram, "ms"};
+            return {name, "A counter of the engine's own", series_kind::sum, in_bytes ? "By" : ""};
+        }
+    };
+
+    /// In lower case, with one `_` for each run of what is no ASCII letter or digit, and none at
+    /// the ends. OpenTelemetry ignores case, and Prometheus takes nothing else.
+    static std::string stem_of(std::string_view name) {
+        std::string stem;
+        for (const char c : in_lower_case(name)) {
+            if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))
+                stem += c;
+            else if (!stem.empty() && stem.back() != '_')
+                stem += '_';
+        }
+        if (stem.ends_with('_')) stem.pop_back();
+        return stem;
+    }
+
+    /// In OpenTelemetry, or in a scrape, where a histogram has three names.
+    static bool collide(const own_row& a, const own_row& b) {
+        const std::string first = prometheus_name(a.view()), second = prometheus_name(b.view());
+        for (const char* suffix : {"", "_bucket", "_count", "_sum"})
+            if (first + suffix == second || second + suffix == first) return true;
+        return a.name == b.name;
+    }
+
+    std::optional<series_index> find(operation_kind of, std::string_view name,
+                                     const custom_metric& metric) {
+        const bool in_bytes = metric.counter && metric.counter->unit == unit::bytes;
+        const std::size_t form = metric.timer ? 2 : in_bytes ? 1 : 0;
+        std::unique_lock lock{mutex_};
+        auto& known = known_[static_cast<std::size_t>(of)][form];
+        if (const auto* found = known.find(name)) return *found;
+        if (refused_ == max_declared_series && used_ == max_declared_series) return std::nullopt;
+
+        const std::string stem = stem_of(name);
+        own_row row{"iceberg." + std::string{wire_name(of)} + ".custom." + stem,
+                    metric.timer.has_value(), in_bytes};
+        const char* cause = objection(stem, row);
+        if (!cause) {
+            rows_[used_] = std::move(row);
+            auto& place = known[name];
+            return place = series_count + used_++;
+        }
+        if (refused_ == max_declared_series) return std::nullopt;
+        known[name] = std::nullopt; // so that it is told of once
+        ++refused_;
+        lock.unlock();
+        raise_error(reporter_, in_quotes(name) + " has no series: " + cause);
+        return std::nullopt;
+    }
+
+    /// Null if the row can have a series.
+    [[nodiscard]] const char* objection(const std::string& stem, const own_row& row) const {
+        if (stem.empty()) return "its name has no ASCII letter or digit";
+        if (stem.size() > longest_name) return "its name is longer than 100 characters";
+        if (used_ == max_declared_series) return "64 declared metrics have one already";
+        const auto is_in_the_way = [&](const own_row& other) { return collide(row, other); };
+        if (std::any_of(rows_.data(), rows_.data() + used_, is_in_the_way))
+            return "another declared metric's has the same name";
+        return nullptr;
+    }
+
+    const char* reporter_;
+    std::mutex mutex_;
+    std::array<own_row, max_declared_series> rows_;
+    std::size_t used_ = 0;
+    std::size_t refused_ = 0;
+    // By the kind of operation, and by whether it is a count, a size or a timer.
+    std::array<std::array<named_list<std::optional<series_index>>, 3>, 2> known_;
+};
+
+} // namespace icemetrics::detail
+
+#endif
+
 // ---- reporters/otel/detail/attribute_budget.hpp -------------------------------------------------
 
 #include <opentelemetry/version.h>
@@ -415,7 +590,7 @@ namespace icemetrics::detail {
 /// what that series held. So it must never see such a set.
 class attribute_budget {
 public:
-    using series_bits = std::bitset<series_count>;
+    using series_bits = std::bitset<max_series>;
 
     /// Tells one attribute set from every other.
     static std::string key_of(std::optional<std::string_view> table,
@@ -462,7 +637,7 @@ private:
 
     mutable std::mutex mutex_;
     named_list<series_bits> sets_;
-    std::array<std::size_t, series_count> used_{};
+    std::array<std::size_t, max_series> used_{};
     std::atomic<bool> warned_{false};
 };
 
@@ -639,16 +814,16 @@ public:
             return overflow;
         };
         const otel::context::Context current = otel::context::RuntimeContext::GetCurrent();
-        measure(
-            report, options.all_series,
-            [&](series_index series, std::int64_t count) {
-                const auto& under = attributes(series);
-                series_[series].sum->Add(static_cast<std::uint64_t>(count), under, current);
-            },
-            [&](series_index series, double ms) {
-                const auto& under = attributes(series);
-                series_[series].histogram->Record(ms, under, current);
-            });
+        const auto add = [&](series_index series, std::int64_t count) {
+            const auto& under = attributes(series);
+            series_[series].sum->Add(static_cast<std::uint64_t>(count), under, current);
+        };
+        const auto record = [&](series_index series, double ms) {
+            const auto& under = attributes(series);
+            series_[series].histogram->Record(ms, under, current);
+        };
+        measure(report, options.all_series, add, record);
+        declared_.measure(report, add, record);
     }
 
 private:
@@ -672,7 +847,7 @@ private:
         const std::lock_guard lock{mutex_};
         instrument& one = series_[series];
         if (one.sum || one.histogram || one.gauge) return one;
-        const series_row& row = series_table::rows[series];
+        const series_row row = declared_.row(series);
         const auto name = otel_text(row.name), description = otel_text(row.description),
                    in_unit = otel_text(row.unit);
         if (row.kind == series_kind::sum)
@@ -686,8 +861,9 @@ private:
 
     otel_ptr<otel::metrics::Meter> meter_;
     std::mutex mutex_;
-    std::array<instrument, series_count> series_;
+    std::array<instrument, max_series> series_;
     attribute_budget budget_;
+    declared_series declared_{"otel"};
 };
 
 } // namespace icemetrics::detail

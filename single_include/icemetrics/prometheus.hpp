@@ -55,6 +55,10 @@ inline constexpr series_index commit_failures = scan_failures + 1;
 inline constexpr series_index failed_commit_attempts = scan_failures + 2;
 inline constexpr std::size_t series_count = scan_failures + 3;
 
+/// An engine's declared metrics take the positions from `series_count` on.
+inline constexpr std::size_t max_declared_series = 64;
+inline constexpr std::size_t max_series = series_count + max_declared_series;
+
 constexpr series_row series_row_for(const metric_row& metric) noexcept {
     const bool curated = metric.tier == metric_tier::curated;
     if (metric.kind == metric_kind::timer)
@@ -392,6 +396,177 @@ constexpr bool feeds_series(const series_options& options) noexcept {
 
 #endif
 
+// ---- reporters/detail/series/prometheus_names.hpp -----------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
+
+#include <string>
+#include <string_view>
+
+// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
+namespace icemetrics::detail {
+
+inline constexpr std::string_view overflow_label = "otel_metric_overflow";
+
+inline std::string prometheus_name(std::string_view dotted) {
+    std::string name{dotted};
+    for (char& c : name)
+        if (c == '.') c = '_';
+    return name;
+}
+
+/// The unit is added unless the name already says it.
+inline std::string prometheus_name(const series_row& series) {
+    std::string name = prometheus_name(series.name);
+    const std::string_view in_unit = series.unit == "ms"   ? "milliseconds"
+                                     : series.unit == "By" ? "bytes"
+                                                           : "";
+    if (name.find(in_unit) == std::string::npos) (name += '_') += in_unit;
+    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
+    return name;
+}
+
+} // namespace icemetrics::detail
+
+#endif
+
+// ---- reporters/detail/series/declared_series.hpp ------------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
+#define ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The series of an engine's declared metrics, which follow the table's. The first ones to be
+/// reported keep their places. Thread-safe; the error handler is called with no lock of this held.
+class declared_series {
+public:
+    explicit declared_series(const char* reporter) noexcept : reporter_(reporter) {}
+
+    /// As `measure` does for the table's metrics. A failed operation's counts are in no series.
+    template <builtin_report Report>
+    void measure([[maybe_unused]] const Report& report,
+                 [[maybe_unused]] std::invocable<series_index, std::int64_t> auto add,
+                 [[maybe_unused]] std::invocable<series_index, double> auto record) {
+        if constexpr (!std::same_as<Report, failure_report>) {
+            constexpr auto of =
+                std::same_as<Report, scan_report> ? operation_kind::scan : operation_kind::commit;
+            for (const auto& [name, metric] : report.metrics.custom()) {
+                const auto series = metric.declared ? find(of, name, metric) : std::nullopt;
+                if (!series) continue;
+                if (metric.counter && metric.counter->value >= 0)
+                    add(*series, metric.counter->value);
+                if (metric.timer && metric.timer->total_duration >= 0)
+                    record(*series, in_milliseconds(*metric.timer));
+            }
+        }
+    }
+
+    /// Of the table's series, or of one that `measure` has given. It never changes.
+    [[nodiscard]] series_row row(series_index series) const noexcept {
+        if (series < series_count) return series_table::rows[series];
+        return rows_[series - series_count].view();
+    }
+
+private:
+    static constexpr std::size_t longest_name = 100;
+
+    struct own_row {
+        std::string name;
+        bool is_timer = false;
+        bool in_bytes = false;
+
+        [[nodiscard]] series_row view() const noexcept {
+            if (is_timer)
+                return {name, "A timer of the engine's own", series_kind::histogram, "ms"};
+            return {name, "A counter of the engine's own", series_kind::sum, in_bytes ? "By" : ""};
+        }
+    };
+
+    /// In lower case, with one `_` for each run of what is no ASCII letter or digit, and none at
+    /// the ends. OpenTelemetry ignores case, and Prometheus takes nothing else.
+    static std::string stem_of(std::string_view name) {
+        std::string stem;
+        for (const char c : in_lower_case(name)) {
+            if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))
+                stem += c;
+            else if (!stem.empty() && stem.back() != '_')
+                stem += '_';
+        }
+        if (stem.ends_with('_')) stem.pop_back();
+        return stem;
+    }
+
+    /// In OpenTelemetry, or in a scrape, where a histogram has three names.
+    static bool collide(const own_row& a, const own_row& b) {
+        const std::string first = prometheus_name(a.view()), second = prometheus_name(b.view());
+        for (const char* suffix : {"", "_bucket", "_count", "_sum"})
+            if (first + suffix == second || second + suffix == first) return true;
+        return a.name == b.name;
+    }
+
+    std::optional<series_index> find(operation_kind of, std::string_view name,
+                                     const custom_metric& metric) {
+        const bool in_bytes = metric.counter && metric.counter->unit == unit::bytes;
+        const std::size_t form = metric.timer ? 2 : in_bytes ? 1 : 0;
+        std::unique_lock lock{mutex_};
+        auto& known = known_[static_cast<std::size_t>(of)][form];
+        if (const auto* found = known.find(name)) return *found;
+        if (refused_ == max_declared_series && used_ == max_declared_series) return std::nullopt;
+
+        const std::string stem = stem_of(name);
+        own_row row{"iceberg." + std::string{wire_name(of)} + ".custom." + stem,
+                    metric.timer.has_value(), in_bytes};
+        const char* cause = objection(stem, row);
+        if (!cause) {
+            rows_[used_] = std::move(row);
+            auto& place = known[name];
+            return place = series_count + used_++;
+        }
+        if (refused_ == max_declared_series) return std::nullopt;
+        known[name] = std::nullopt; // so that it is told of once
+        ++refused_;
+        lock.unlock();
+        raise_error(reporter_, in_quotes(name) + " has no series: " + cause);
+        return std::nullopt;
+    }
+
+    /// Null if the row can have a series.
+    [[nodiscard]] const char* objection(const std::string& stem, const own_row& row) const {
+        if (stem.empty()) return "its name has no ASCII letter or digit";
+        if (stem.size() > longest_name) return "its name is longer than 100 characters";
+        if (used_ == max_declared_series) return "64 declared metrics have one already";
+        const auto is_in_the_way = [&](const own_row& other) { return collide(row, other); };
+        if (std::any_of(rows_.data(), rows_.data() + used_, is_in_the_way))
+            return "another declared metric's has the same name";
+        return nullptr;
+    }
+
+    const char* reporter_;
+    std::mutex mutex_;
+    std::array<own_row, max_declared_series> rows_;
+    std::size_t used_ = 0;
+    std::size_t refused_ = 0;
+    // By the kind of operation, and by whether it is a count, a size or a timer.
+    std::array<std::array<named_list<std::optional<series_index>>, 3>, 2> known_;
+};
+
+} // namespace icemetrics::detail
+
+#endif
+
 // ---- reporters/detail/series/table_totals.hpp ---------------------------------------------------
 
 #ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
@@ -490,33 +665,6 @@ inline void warn_of_table_limit(std::string_view reporter, std::size_t max_table
 
 #endif
 
-// ---- reporters/prometheus/detail/prometheus_names.hpp -------------------------------------------
-
-#include <string>
-#include <string_view>
-
-// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
-namespace icemetrics::detail {
-
-inline constexpr std::string_view overflow_label = "otel_metric_overflow";
-
-inline std::string prometheus_name(std::string_view dotted) {
-    std::string name{dotted};
-    for (char& c : name)
-        if (c == '.') c = '_';
-    return name;
-}
-
-/// The table's names of sizes already say `bytes`.
-inline std::string prometheus_name(const series_row& series) {
-    std::string name = prometheus_name(series.name);
-    if (series.kind == series_kind::histogram) name += "_milliseconds";
-    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
-    return name;
-}
-
-} // namespace icemetrics::detail
-
 // ---- reporters/prometheus/detail/prometheus_families.hpp ----------------------------------------
 
 #include <prometheus/counter.h>
@@ -538,7 +686,7 @@ namespace icemetrics::detail {
 /// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
 struct labelled_series {
     ::prometheus::Labels labels;
-    std::array<void*, series_count> made{}; // each of its row's kind
+    std::array<void*, max_series> made{}; // each of its row's kind
 };
 
 /// The table's series on one registry. Not thread-safe.
@@ -546,23 +694,26 @@ class prometheus_families {
 public:
     prometheus_families(::prometheus::Registry& registry, bool all_series,
                         std::span<const double> buckets)
-        : buckets_(buckets.begin(), buckets.end()) {
+        : registry_(&registry), buckets_(buckets.begin(), buckets.end()) {
         std::erase_if(buckets_, [](double bound) { return !std::isfinite(bound); });
         std::sort(buckets_.begin(), buckets_.end());
         buckets_.erase(std::unique(buckets_.begin(), buckets_.end()), buckets_.end());
 
-        for (series_index i = 0; i < series_count; ++i) {
-            const series_row& row = series_table::rows[i];
-            if (!all_series && !row.curated) continue;
-            const auto declare = [&](auto builder) {
-                builder.Name(prometheus_name(row)).Help(std::string{row.description});
-                families_[i] = &builder.Register(registry);
-            };
-            switch (row.kind) {
-            case series_kind::sum: declare(::prometheus::BuildCounter()); break;
-            case series_kind::gauge: declare(::prometheus::BuildGauge()); break;
-            case series_kind::histogram: declare(::prometheus::BuildHistogram()); break;
-            }
+        for (series_index i = 0; i < series_count; ++i)
+            if (all_series || series_table::rows[i].curated) declare(i, series_table::rows[i]);
+    }
+
+    /// Registers the series, unless that has been done.
+    void declare(series_index series, const series_row& row) {
+        if (families_[series]) return;
+        const auto build = [&](auto builder) {
+            builder.Name(prometheus_name(row)).Help(std::string{row.description});
+            families_[series] = &builder.Register(*registry_);
+        };
+        switch (row.kind) {
+        case series_kind::sum: return build(::prometheus::BuildCounter());
+        case series_kind::gauge: return build(::prometheus::BuildGauge());
+        case series_kind::histogram: return build(::prometheus::BuildHistogram());
         }
     }
 
@@ -587,8 +738,9 @@ private:
         return *static_cast<Metric*>(set.made[series]);
     }
 
+    ::prometheus::Registry* registry_;
     std::vector<double> buckets_;
-    std::array<::prometheus::Collectable*, series_count> families_{};
+    std::array<::prometheus::Collectable*, max_series> families_{};
 };
 
 } // namespace icemetrics::detail
@@ -742,9 +894,29 @@ private:
             bool within_limit = table != nullptr;
             if constexpr (std::same_as<Report, commit_report>)
                 if (table && options.all_series) within_limit = set_gauges(report, table->own());
-            if (within_limit || std::exchange(warned, true)) return;
+            const bool warns = !within_limit && !std::exchange(warned, true);
             lock.unlock();
-            detail::warn_of_table_limit("prometheus", options.max_tables);
+            if (warns) detail::warn_of_table_limit("prometheus", options.max_tables);
+            take_declared(report, to);
+        }
+
+        /// Locks for each value, since `declared` may call the error handler in between.
+        void take_declared(const builtin_report auto& report, detail::labelled_series& to) {
+            const auto lock_for = [this](detail::series_index series) {
+                std::unique_lock lock{mutex};
+                families.declare(series, declared.row(series));
+                return lock;
+            };
+            declared.measure(
+                report,
+                [&](detail::series_index series, std::int64_t count) {
+                    const auto lock = lock_for(series);
+                    families.add(to, series, static_cast<double>(count));
+                },
+                [&](detail::series_index series, double ms) {
+                    const auto lock = lock_for(series);
+                    families.record(to, series, ms);
+                });
         }
 
         /// False for a table beyond the limit.
@@ -764,6 +936,7 @@ private:
         detail::prometheus_families families;
         detail::label_sets sets{options.max_tables};
         detail::table_totals totals{options.max_tables};
+        detail::declared_series declared{"prometheus"};
         bool warned = false;
     };
 

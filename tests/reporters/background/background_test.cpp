@@ -92,6 +92,11 @@ TEST_CASE("bytes are bounded, wherever in a report they are") {
     slow.entry->open();
     CHECK(queue.flush(30s));
     CHECK(queue.stats().pending_bytes == 0);
+
+    const im::background_reporter any_type{im::in_memory_reporter{}, {.max_bytes = 50'000}};
+    CHECK(any_type.report(im::failure_report{.scan = im::scan_report{}}));
+    CHECK_FALSE(any_type.report(im::failure_report{.scan = {{.projected_field_names = {large}}}}));
+    CHECK_FALSE(any_type.report(im::failure_report{.commit = {{.operation = large}}}));
 }
 
 TEST_CASE("a reporter that throws or returns false has failed") {

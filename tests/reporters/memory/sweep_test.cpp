@@ -63,7 +63,9 @@ void sweep(auto make, auto arrivals) {
                 [&] { table = metrics.emplace(make()).table("prod", {"sales"}, "many_orders"); },
                 [](const char*) {});
             table.start_scan().finish(describe);
-            table.start_commit().finish([] { return im::commit_info{}; });
+            const auto commit = table.start_commit();
+            if (made) commit.add(metrics->declare_counter("a counter of the engine's own"));
+            commit.finish([] { return im::commit_info{}; });
             table.start_commit().fail("a reason too long for a short string");
             if (made) metrics->flush(30s);
             failed = harness::restore_allocations();

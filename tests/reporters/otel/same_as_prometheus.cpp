@@ -31,7 +31,14 @@ TEST_CASE("prometheus_reporter gives the scrape that the SDK's Prometheus export
     const im::context<im::noop_storage, im::chain<im::otel_reporter, im::prometheus_reporter>> both{
         std::in_place, im::otel_reporter{sdk.provider, options},
         im::prometheus_reporter{registry, options}};
-    both.report(harness::full_scan());
+    im::scan_report scan = harness::full_scan();
+    for (const std::string name :
+         {"Cache Hits!", "files-total", "bytes-read", "in-milliseconds", "1--2"}) {
+        scan.metrics.set("a" + name, {.counter = {{im::unit::count, 3}}, .declared = true});
+        scan.metrics.set("b" + name, {.counter = {{im::unit::bytes, 4}}, .declared = true});
+        scan.metrics.set("c" + name, {.timer = {{2, im::time_unit::seconds, 5}}, .declared = true});
+    }
+    both.report(scan);
     both.report(harness::full_commit());
     both.report(im::failure_report{.table_name = "db.t"});
     both.report(im::failure_report{
@@ -46,7 +53,7 @@ TEST_CASE("prometheus_reporter gives the scrape that the SDK's Prometheus export
         return true;
     });
     const std::set<std::string> ours = scraped_lines(registry.Collect());
-    CHECK(registry.Collect().size() == 55);
+    CHECK(registry.Collect().size() == 55 + 15);
     CHECK(ours.size() == theirs.size());
     for (const std::string& line : theirs) CHECK_MESSAGE(ours.contains(line), line);
 }

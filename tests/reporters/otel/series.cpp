@@ -205,3 +205,30 @@ TEST_CASE("a name that is not UTF-8 is repaired") {
     CHECK(sdk["iceberg.commit.records.total"].contains("iceberg.table.name=\"é\uFFFD\""));
     CHECK(sdk["iceberg.commit.records.added"].begin()->first.ends_with("\"é\uFFFD\""));
 }
+
+TEST_CASE("declared metrics have series, and those added by name have none") {
+    const sdk::meters sdk;
+    const im::context<im::per_thread_storage, im::otel_reporter> metrics{
+        im::otel_reporter{sdk.provider, {.attributes = {.schema_id = false, .operation = false}}}};
+    const auto cached = metrics.declare_counter("Cached-Data", im::unit::bytes);
+    const auto lookups = metrics.declare_timer("cache.lookup");
+    for (int i = 0; i < 2; ++i) {
+        const auto scan = metrics.table("t").start_scan();
+        scan.add(cached, 100);
+        scan.local().record(lookups, std::chrono::microseconds{1500});
+        scan.add("by-name", 1);
+        scan.finish([] { return im::scan_info{}; });
+    }
+    const auto commit = metrics.table("t").start_commit();
+    commit.add(cached, 7);
+    commit.finish([] { return im::commit_info{}; });
+
+    auto all = sdk.collect();
+    const std::string table = R"(iceberg.table.name="t")";
+    CHECK(all.size() == 7 + 3);
+    CHECK(all["iceberg.scan.custom.cached_data"].points == sdk::points{{table, 200}});
+    CHECK(all["iceberg.scan.custom.cached_data"].unit == "By");
+    CHECK(all["iceberg.commit.custom.cached_data"].points == sdk::points{{table, 7}});
+    CHECK(all["iceberg.scan.custom.cache_lookup"].points == sdk::points{{table, 3}});
+    CHECK(all["iceberg.scan.custom.cache_lookup"].kind == "histogram");
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/reporters/detail/series/declared_series.hpp>
 #include <icemetrics/reporters/detail/series/measurements.hpp>
 #include <icemetrics/reporters/detail/series/table_totals.hpp>
 #include <icemetrics/reporters/prometheus/detail/label_sets.hpp>
@@ -77,9 +78,29 @@ private:
             bool within_limit = table != nullptr;
             if constexpr (std::same_as<Report, commit_report>)
                 if (table && options.all_series) within_limit = set_gauges(report, table->own());
-            if (within_limit || std::exchange(warned, true)) return;
+            const bool warns = !within_limit && !std::exchange(warned, true);
             lock.unlock();
-            detail::warn_of_table_limit("prometheus", options.max_tables);
+            if (warns) detail::warn_of_table_limit("prometheus", options.max_tables);
+            take_declared(report, to);
+        }
+
+        /// Locks for each value, since `declared` may call the error handler in between.
+        void take_declared(const builtin_report auto& report, detail::labelled_series& to) {
+            const auto lock_for = [this](detail::series_index series) {
+                std::unique_lock lock{mutex};
+                families.declare(series, declared.row(series));
+                return lock;
+            };
+            declared.measure(
+                report,
+                [&](detail::series_index series, std::int64_t count) {
+                    const auto lock = lock_for(series);
+                    families.add(to, series, static_cast<double>(count));
+                },
+                [&](detail::series_index series, double ms) {
+                    const auto lock = lock_for(series);
+                    families.record(to, series, ms);
+                });
         }
 
         /// False for a table beyond the limit.
@@ -99,6 +120,7 @@ private:
         detail::prometheus_families families;
         detail::label_sets sets{options.max_tables};
         detail::table_totals totals{options.max_tables};
+        detail::declared_series declared{"prometheus"};
         bool warned = false;
     };
 

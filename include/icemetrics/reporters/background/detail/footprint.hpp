@@ -30,7 +30,12 @@ std::size_t footprint([[maybe_unused]] const Report& report) noexcept {
             bytes += sizeof(std::string) + name.size();
     }
     if constexpr (std::same_as<Report, commit_report>) bytes += report.operation.size();
-    if constexpr (std::same_as<Report, failure_report>) bytes += report.reason.size();
+    if constexpr (std::same_as<Report, failure_report>) {
+        bytes += report.reason.size();
+        // These lie within the failure report, whose own size is counted already.
+        if (report.scan) bytes += footprint(*report.scan) - sizeof(scan_report);
+        if (report.commit) bytes += footprint(*report.commit) - sizeof(commit_report);
+    }
     return bytes;
 }
 

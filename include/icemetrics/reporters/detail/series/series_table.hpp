@@ -44,6 +44,10 @@ inline constexpr series_index commit_failures = scan_failures + 1;
 inline constexpr series_index failed_commit_attempts = scan_failures + 2;
 inline constexpr std::size_t series_count = scan_failures + 3;
 
+/// An engine's declared metrics take the positions from `series_count` on.
+inline constexpr std::size_t max_declared_series = 64;
+inline constexpr std::size_t max_series = series_count + max_declared_series;
+
 constexpr series_row series_row_for(const metric_row& metric) noexcept {
     const bool curated = metric.tier == metric_tier::curated;
     if (metric.kind == metric_kind::timer)

@@ -24,7 +24,7 @@ namespace icemetrics::detail {
 /// what that series held. So it must never see such a set.
 class attribute_budget {
 public:
-    using series_bits = std::bitset<series_count>;
+    using series_bits = std::bitset<max_series>;
 
     /// Tells one attribute set from every other.
     static std::string key_of(std::optional<std::string_view> table,
@@ -71,7 +71,7 @@ private:
 
     mutable std::mutex mutex_;
     named_list<series_bits> sets_;
-    std::array<std::size_t, series_count> used_{};
+    std::array<std::size_t, max_series> used_{};
     std::atomic<bool> warned_{false};
 };
 

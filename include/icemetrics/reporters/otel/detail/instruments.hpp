@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/reporters/detail/series/declared_series.hpp>
 #include <icemetrics/reporters/detail/series/measurements.hpp>
 #include <icemetrics/reporters/detail/series/series_table.hpp>
 #include <icemetrics/reporters/otel/detail/attribute_budget.hpp>
@@ -79,16 +80,16 @@ public:
             return overflow;
         };
         const otel::context::Context current = otel::context::RuntimeContext::GetCurrent();
-        measure(
-            report, options.all_series,
-            [&](series_index series, std::int64_t count) {
-                const auto& under = attributes(series);
-                series_[series].sum->Add(static_cast<std::uint64_t>(count), under, current);
-            },
-            [&](series_index series, double ms) {
-                const auto& under = attributes(series);
-                series_[series].histogram->Record(ms, under, current);
-            });
+        const auto add = [&](series_index series, std::int64_t count) {
+            const auto& under = attributes(series);
+            series_[series].sum->Add(static_cast<std::uint64_t>(count), under, current);
+        };
+        const auto record = [&](series_index series, double ms) {
+            const auto& under = attributes(series);
+            series_[series].histogram->Record(ms, under, current);
+        };
+        measure(report, options.all_series, add, record);
+        declared_.measure(report, add, record);
     }
 
 private:
@@ -112,7 +113,7 @@ private:
         const std::lock_guard lock{mutex_};
         instrument& one = series_[series];
         if (one.sum || one.histogram || one.gauge) return one;
-        const series_row& row = series_table::rows[series];
+        const series_row row = declared_.row(series);
         const auto name = otel_text(row.name), description = otel_text(row.description),
                    in_unit = otel_text(row.unit);
         if (row.kind == series_kind::sum)
@@ -126,8 +127,9 @@ private:
 
     otel_ptr<otel::metrics::Meter> meter_;
     std::mutex mutex_;
-    std::array<instrument, series_count> series_;
+    std::array<instrument, max_series> series_;
     attribute_budget budget_;
+    declared_series declared_{"otel"};
 };
 
 } // namespace icemetrics::detail

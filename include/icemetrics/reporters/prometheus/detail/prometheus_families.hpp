@@ -1,7 +1,7 @@
 #pragma once
 
+#include <icemetrics/reporters/detail/series/prometheus_names.hpp>
 #include <icemetrics/reporters/detail/series/series_table.hpp>
-#include <icemetrics/reporters/prometheus/detail/prometheus_names.hpp>
 
 #include <prometheus/counter.h>
 #include <prometheus/family.h>
@@ -22,7 +22,7 @@ namespace icemetrics::detail {
 /// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
 struct labelled_series {
     ::prometheus::Labels labels;
-    std::array<void*, series_count> made{}; // each of its row's kind
+    std::array<void*, max_series> made{}; // each of its row's kind
 };
 
 /// The table's series on one registry. Not thread-safe.
@@ -30,23 +30,26 @@ class prometheus_families {
 public:
     prometheus_families(::prometheus::Registry& registry, bool all_series,
                         std::span<const double> buckets)
-        : buckets_(buckets.begin(), buckets.end()) {
+        : registry_(&registry), buckets_(buckets.begin(), buckets.end()) {
         std::erase_if(buckets_, [](double bound) { return !std::isfinite(bound); });
         std::sort(buckets_.begin(), buckets_.end());
         buckets_.erase(std::unique(buckets_.begin(), buckets_.end()), buckets_.end());
 
-        for (series_index i = 0; i < series_count; ++i) {
-            const series_row& row = series_table::rows[i];
-            if (!all_series && !row.curated) continue;
-            const auto declare = [&](auto builder) {
-                builder.Name(prometheus_name(row)).Help(std::string{row.description});
-                families_[i] = &builder.Register(registry);
-            };
-            switch (row.kind) {
-            case series_kind::sum: declare(::prometheus::BuildCounter()); break;
-            case series_kind::gauge: declare(::prometheus::BuildGauge()); break;
-            case series_kind::histogram: declare(::prometheus::BuildHistogram()); break;
-            }
+        for (series_index i = 0; i < series_count; ++i)
+            if (all_series || series_table::rows[i].curated) declare(i, series_table::rows[i]);
+    }
+
+    /// Registers the series, unless that has been done.
+    void declare(series_index series, const series_row& row) {
+        if (families_[series]) return;
+        const auto build = [&](auto builder) {
+            builder.Name(prometheus_name(row)).Help(std::string{row.description});
+            families_[series] = &builder.Register(*registry_);
+        };
+        switch (row.kind) {
+        case series_kind::sum: return build(::prometheus::BuildCounter());
+        case series_kind::gauge: return build(::prometheus::BuildGauge());
+        case series_kind::histogram: return build(::prometheus::BuildHistogram());
         }
     }
 
@@ -71,8 +74,9 @@ private:
         return *static_cast<Metric*>(set.made[series]);
     }
 
+    ::prometheus::Registry* registry_;
     std::vector<double> buckets_;
-    std::array<::prometheus::Collectable*, series_count> families_{};
+    std::array<::prometheus::Collectable*, max_series> families_{};
 };
 
 } // namespace icemetrics::detail

@@ -17,10 +17,13 @@ inline std::string prometheus_name(std::string_view dotted) {
     return name;
 }
 
-/// The table's names of sizes already say `bytes`.
+/// The unit is added unless the name already says it.
 inline std::string prometheus_name(const series_row& series) {
     std::string name = prometheus_name(series.name);
-    if (series.kind == series_kind::histogram) name += "_milliseconds";
+    const std::string_view in_unit = series.unit == "ms"   ? "milliseconds"
+                                     : series.unit == "By" ? "bytes"
+                                                           : "";
+    if (name.find(in_unit) == std::string::npos) (name += '_') += in_unit;
     if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
     return name;
 }
