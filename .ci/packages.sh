@@ -14,7 +14,7 @@ test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-
 matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
                  g++-mingw-w64-x86-64-posix)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
-benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev python3 time valgrind)
+benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
               "${matrix_packages[@]}" "${lint_packages[@]}" "${benchmark_packages[@]}")
 
@@ -65,6 +65,25 @@ otel_prefix() {
     .ci/conda-prefix otel libopentelemetry-cpp=1.27 libopentelemetry-cpp-headers=1.27
   fi
 }
+
+# Prints where DuckDB is: $DUCKDB_PREFIX, or else conda-forge's library, with the headers of that
+# version from DuckDB's own npm package. Prints nothing if they cannot be had.
+duckdb_prefix() {
+  local version=1.4.3 prefix scratch
+  prefix=${DUCKDB_PREFIX:-$(.ci/conda-prefix duckdb "libduckdb=$version")}
+  if [ -n "$prefix" ] && [ ! -d "$prefix/duckdb" ] && command -v npm >/dev/null; then
+    say "unpacking the headers of DuckDB's npm package into $prefix"
+    scratch=$(mktemp -d -p "$prefix")
+    (cd "$scratch" && npm pack --silent "duckdb@$version" >/dev/null &&
+      tar xzf duckdb-*.tgz package/src/duckdb/{src,third_party/fmt}/include &&
+      mv package/src/duckdb "$prefix") >&2 || true
+    rm -rf "$scratch"
+  fi
+  if [ -n "$prefix" ] && [ -d "$prefix/duckdb" ]; then echo "$prefix"; fi
+}
+
+# Likewise for folly, in the build that leaves malloc alone.
+folly_prefix() { .ci/conda-prefix folly folly=2026.01.12.00=hca3a2f7_0; }
 
 # Java Iceberg's tools and the specification's schema are not part of the project.
 find_reference() {

@@ -1,4 +1,5 @@
 subdir('plan')
+subdir('duckdb')
 subdir('cxx11')
 subdir('metrics_server')
 subdir('kafka_sink')

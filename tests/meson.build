@@ -32,6 +32,7 @@ test('core',
 # The programs.
 subdir('tools')
 subdir('plan')
+subdir('duckdb')
 
 # The library as a whole.
 subdir('conformance')

@@ -21,7 +21,7 @@ int main() {
     log.report(compaction{});
 
     im::scan_report sent{.table_name = "t", .filter = im::filter::gt("id", 1)};
-    sent.metrics.set(im::scan_metric::total_file_size_in_bytes, 1536);
+    sent.metrics.set(im::scan_metric::total_file_size_in_bytes, 3584);
     const auto read = boost::json::value_to<im::scan_report>(boost::json::value_from(sent));
     fmt::print("[{:>8}]\n{}", read.filter, im::explain(read));
 }

@@ -152,7 +152,7 @@ class Hosts(Toolchain):
                          HERE / "old_libraries.cpp", "-o", "old")
         self.assertEqual(self.run_command("./old").splitlines(), [
             "fmt 701, Boost 1080", 'compacted {"report-type":"unknown"}', "[  id > 1]", "Scan of t",
-            "  snapshot   0, schema 0", "  filter     id > 1", "  to read    1.5 KiB"])
+            "  snapshot   0, schema 0", "  filter     id > 1", "  to read    3.5 KiB"])
 
 
 class Headers(Toolchain):

@@ -1,6 +1,7 @@
 #include "table/schema.hpp"
 
 #include "support/error.hpp"
+#include "support/json.hpp"
 
 #include <algorithm>
 

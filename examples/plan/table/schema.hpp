@@ -1,12 +1,16 @@
 #pragma once
 
-#include "support/json.hpp"
 #include "table/type.hpp"
 
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+// Only declared, so that a host without Boost and fmt can include the planner's headers.
+namespace boost::json {
+class value;
+} // namespace boost::json
 
 namespace plan {
 
@@ -30,6 +34,6 @@ struct schema {
     [[nodiscard]] std::size_t position_of(std::string_view name) const;
 };
 
-schema parse_schema(const json::value& document);
+schema parse_schema(const boost::json::value& document);
 
 } // namespace plan

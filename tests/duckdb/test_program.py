@@ -1,0 +1,40 @@
+"""The program behind examples/duckdb/run. Usage: test_program.py PROGRAM SOURCE_DIR"""
+
+import json
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+PROGRAM, SOURCE = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
+
+
+def run(*arguments):
+    return subprocess.run([PROGRAM, *arguments], cwd=SOURCE, text=True, capture_output=True)
+
+
+class Program(unittest.TestCase):
+    def test_the_tour_reports_each_query(self):
+        done = run((SOURCE / "examples/duckdb/tour.sql").read_text())
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual([json.loads(line)["table-name"] for line in done.stderr.splitlines()],
+                         ["tables.events"] * 2)
+
+    def test_the_readme_shows_what_its_command_prints(self):
+        sql, shown = re.search(r'examples/duckdb/run "(.*?)"\n```\n+```text\n(.*?)```',
+                               (SOURCE / "README.md").read_text(), re.S).groups()
+        printed = run(sql.replace('\\"', '"')).stdout.splitlines()
+        for line in shown.splitlines():
+            self.assertIn(line, printed)
+
+    def test_errors_are_duckdbs_and_set_the_status(self):
+        for sql, cause in (("FROM iceberg_files('nowhere')", "Invalid Input Error: .*nowhere"),
+                           ("FROM iceberg_files(NULL)", "Binder Error"), ("SELEKT", "Parser Error")):
+            done = run(sql)
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertRegex(done.stderr, cause)
+        self.assertEqual(run().returncode, 2)
+
+
+unittest.main(argv=sys.argv[:1])
