@@ -32,12 +32,68 @@ TEST_CASE("there is no alarm about pruning without a real filter, or on a tiny s
     CHECK(said_of(manifests_read(200, 0, im::filter::not_null("id"))).empty());
     CHECK(said_of(manifests_read(200, 0, im::filter::from_trusted_json(R"({"type":"true"})")))
               .empty());
-    CHECK(said_of(manifests_read(200, 1, im::filter::eq("id", 7))).empty());
+    CHECK(said_of(manifests_read(200, 51, im::filter::eq("id", 7))).empty());
     CHECK(said_of(scan_with({{scanned_data_manifests, 200}})).empty());
 
     const im::scan_report tiny = manifests_read(9, 0, im::filter::eq("id", 7));
     CHECK(said_of(tiny).empty());
     CHECK(!said_of(tiny, {.min_manifests = 9}).empty());
+}
+
+TEST_CASE("a skipped manifest or two do not hide that the filter prunes nothing") {
+    CHECK(said_of(manifests_read(9000, 1, im::filter::eq("id", 7))) ==
+          "The filter pruned hardly a manifest: 9,000 of 9,001 were read.");
+}
+
+TEST_CASE("unpruned manifests are found by what they cost") {
+    const auto read = [](std::int64_t manifests, std::int64_t kept, std::int64_t skipped,
+                         std::int64_t bytes, std::int64_t milliseconds = 20) {
+        return said_of(scan_with({{scanned_data_manifests, manifests},
+                                  {skipped_data_manifests, 0},
+                                  {result_data_files, kept},
+                                  {skipped_data_files, skipped},
+                                  {total_file_size_in_bytes, bytes},
+                                  {total_planning_duration, milliseconds * 1'000'000}}));
+    };
+    CHECK(read(8, 40'000, 0, std::int64_t{19} << 40) ==
+          "The filter pruned no manifest: all 8 were read, which leaves 19.0 TiB.");
+    CHECK(read(50, 1, 5000, 128 * mebibyte, 6000).starts_with("The filter pruned no manifest"));
+
+    CHECK(read(50, 1, 5000, 128 * mebibyte).empty());            // a look-up
+    CHECK(read(50, 1, -1, 128 * mebibyte).empty());              // the same, from Go
+    CHECK(read(50, 0, 0, 0).empty());                            // nothing to read
+    CHECK(read(20, 20, 0, mebibyte).empty());                    // a small table
+    CHECK(read(8, 4000, 36'000, std::int64_t{2} << 40).empty()); // pruned by its files
+}
+
+TEST_CASE("planning is slow by the measure of its result") {
+    const auto planned = [](std::int64_t seconds, std::int64_t files) {
+        return scan_with({{total_planning_duration, seconds * 1'000'000'000},
+                          {scanned_data_manifests, 9000},
+                          {skipped_data_manifests, 90'000},
+                          {result_data_files, files}});
+    };
+    CHECK(said_of(planned(95, 40)) == "Planning took 95.0 s, for 9,000 manifests.");
+    CHECK(said_of(planned(4, 40)).empty());
+    CHECK(said_of(planned(20, 100'000)).empty());
+    CHECK(said_of(planned(95, 40), {.min_planning = std::chrono::minutes{2}}).empty());
+}
+
+TEST_CASE("a commit's totals show files piling up") {
+    const auto said_after = [](std::int64_t files, std::int64_t each, std::int64_t deletes) {
+        im::commit_report report = commit_after(1);
+        report.metrics.set(im::commit_metric::total_data_files, files);
+        report.metrics.set(im::commit_metric::total_files_size_bytes, files * each);
+        report.metrics.set(im::commit_metric::total_delete_files, deletes);
+        const auto found = im::findings(report);
+        return found.empty() ? "" : found[0].message;
+    };
+    CHECK(said_after(400'000, 30'720, 50'000) ==
+          "The table now has 400,000 data files that average 30.0 KiB, and 50,000 delete files.");
+    CHECK(said_after(500, 300 * mebibyte, 1000) ==
+          "The table now has 500 data files, and 1,000 delete files.");
+    CHECK(said_after(999, 30'720, 999).empty());
+    CHECK(said_after(800'000, 400 * mebibyte, 800'000).empty());
 }
 
 TEST_CASE("small files are found only when they are many") {
@@ -48,6 +104,8 @@ TEST_CASE("small files are found only when they are many") {
     CHECK(files(3000, 700 * 1024LL) == "Many small files: 3,000 files average 700.0 KiB.");
     CHECK(!files(100, 8 * mebibyte - 1).empty());
     CHECK(files(100, 8 * mebibyte).empty());
+    CHECK(files(60'000, 9 * mebibyte) == "Many small files: 60,000 files average 9.0 MiB.");
+    CHECK(files(60'000, 32 * mebibyte).empty());
     CHECK(files(99, 1000).empty());
     CHECK(files(3000, 0).empty()); // a changelog of removals
     CHECK(said_of(scan_with({{result_data_files, 3000}})).empty());

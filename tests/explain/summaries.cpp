@@ -64,3 +64,24 @@ TEST_CASE("a summary neither overflows nor takes what is absent for zero") {
     CHECK(!table.retries);
     CHECK(table.slowest.empty());
 }
+
+TEST_CASE("a summary has the deletes, and the totals of the latest commit that had any") {
+    using enum im::commit_metric;
+    im::table_summary table{"orders"};
+    for (const std::int64_t number : {2, 3, 1}) {
+        im::commit_report report{.sequence_number = number};
+        for (const auto metric : {total_data_files, total_delete_files, added_delete_files})
+            report.metrics.set(metric, 10 * number);
+        table.add(report);
+        table.add(scan_with({{result_delete_files, 5}, {total_delete_file_size_in_bytes, 100}}));
+    }
+    table.add(im::commit_report{.sequence_number = 4});
+    CHECK(im::explain(table) == R"(Table orders
+  scans      3
+  to merge   300 B in 15 delete file reads
+  commits    4
+  added      60 delete files
+  table now  30 data files
+             30 delete files
+)");
+}

@@ -4,6 +4,7 @@
 #include <icemetrics/report/metric_table.hpp>
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 
 namespace icemetrics {
@@ -84,5 +85,19 @@ struct scan_cost {
             detail::ratio(amount(total_file_size_in_bytes), files),
             detail::ratio(amount(result_delete_files), files)};
 }
+
+namespace detail {
+
+/// Go counts a delete file under its kind once for each task, as in `result-delete-files`, and has
+/// no `indexed-delete-files`. Its counts by kind then do not say how many files there are.
+inline bool counts_deletes_per_task(const metric_map<scan_metric>& metrics) noexcept {
+    using enum scan_metric;
+    std::int64_t by_kind = 0;
+    for (const scan_metric kind : {equality_delete_files, positional_delete_files, dvs})
+        by_kind = saturating_add(by_kind, amount(metrics, kind).value_or(0));
+    return !metrics.contains(indexed_delete_files) && metrics[result_delete_files] == by_kind;
+}
+
+} // namespace detail
 
 } // namespace icemetrics

@@ -34,6 +34,19 @@ struct table_summary {
         std::string origin{};
     };
 
+    /// What a commit said that the table holds. `bytes` is that of data and delete files together.
+    struct table_totals {
+        std::int64_t sequence_number = 0;
+        std::optional<std::int64_t> data_files{};
+        std::optional<std::int64_t> records{};
+        std::optional<std::int64_t> bytes{};
+        std::optional<std::int64_t> delete_files{};
+        std::optional<std::int64_t> equality_deletes{};
+        std::optional<std::int64_t> positional_deletes{};
+
+        friend bool operator==(const table_totals&, const table_totals&) = default;
+    };
+
     static constexpr std::size_t notable_count = 3;
 
     std::string table_name{};
@@ -56,6 +69,13 @@ struct table_summary {
 
     std::map<finding_kind, std::int64_t> finding_counts{};
 
+    /// Of the scans, in which a delete file counts once for each data file that it applies to.
+    std::optional<std::int64_t> result_delete_files{};
+    std::optional<std::int64_t> result_delete_bytes{};
+    std::optional<std::int64_t> added_delete_files{};
+    /// From the commit with the highest sequence number that had any; among equals, the last added.
+    std::optional<table_totals> latest{};
+
     /// `origin` says where the scan came from, such as a file and line or a query's id.
     void add(const scan_report& report, std::string_view origin = {},
              const finding_thresholds& thresholds = {}) {
@@ -67,6 +87,10 @@ struct table_summary {
         data_files += cost.data_files;
         add_to(result_files, detail::amount(report.metrics, scan_metric::result_data_files));
         add_to(result_bytes, scan.bytes);
+        add_to(result_delete_files,
+               detail::amount(report.metrics, scan_metric::result_delete_files));
+        add_to(result_delete_bytes,
+               detail::amount(report.metrics, scan_metric::total_delete_file_size_in_bytes));
         for (const finding& found : findings(report, thresholds)) ++finding_counts[found.kind];
 
         const auto rank = [&](std::vector<notable_scan>& worst, auto figure) {
@@ -87,6 +111,9 @@ struct table_summary {
         ++commits;
         add_time(committing, report.metrics, commit_metric::total_duration);
         add_to(added_bytes, detail::amount(report.metrics, commit_metric::added_files_size_bytes));
+        add_to(added_delete_files,
+               detail::amount(report.metrics, commit_metric::added_delete_files));
+        keep_totals(report);
         if (const auto attempts = report.metrics[commit_metric::attempts]; attempts > 0)
             add_to(retries, *attempts - 1);
         for (const finding& found : findings(report)) ++finding_counts[found.kind];
@@ -97,6 +124,20 @@ struct table_summary {
     }
 
 private:
+    void keep_totals(const commit_report& report) noexcept {
+        using enum commit_metric;
+        const auto amount = [&](commit_metric metric) {
+            return detail::amount(report.metrics, metric);
+        };
+        const table_totals totals{report.sequence_number,          amount(total_data_files),
+                                  amount(total_records),           amount(total_files_size_bytes),
+                                  amount(total_delete_files),      amount(total_equality_deletes),
+                                  amount(total_positional_deletes)};
+        if (totals != table_totals{report.sequence_number} &&
+            (!latest || latest->sequence_number <= totals.sequence_number))
+            latest = totals;
+    }
+
     static void add_to(std::optional<std::int64_t>& sum,
                        std::optional<std::int64_t> more) noexcept {
         if (more) sum = detail::saturating_add(sum.value_or(0), *more);
@@ -134,6 +175,16 @@ inline void add_notable_rows(text_block& block, std::string_view label,
                               origin_width == 0 ? 1 : origin_width + 2, scan.filter));
 }
 
+inline void add_totals_rows(text_block& block, const table_summary::table_totals& totals) {
+    block.rows("table now",
+               joined({bytes_text(totals.bytes), joined({count_text(totals.data_files, "data file"),
+                                                         count_text(totals.records, "record")})},
+                      ": "),
+               joined({count_text(unless_zero(totals.delete_files), "delete file"),
+                       count_text(unless_zero(totals.equality_deletes), "equality delete"),
+                       count_text(unless_zero(totals.positional_deletes), "positional delete")}));
+}
+
 } // namespace detail
 
 [[nodiscard]] inline std::string explain(const table_summary& table) {
@@ -148,6 +199,10 @@ inline void add_notable_rows(text_block& block, std::string_view label,
     block.row(
         "to read",
         joined({bytes_text(table.result_bytes), count_text(table.result_files, "file")}, " in "));
+    block.row("to merge",
+              joined({bytes_text(unless_zero(table.result_delete_bytes)),
+                      count_text(unless_zero(table.result_delete_files), "delete file read")},
+                     " in "));
     add_notable_rows(block, "slowest", table.slowest);
     add_notable_rows(block, "largest", table.largest);
     block.row(
@@ -157,11 +212,16 @@ inline void add_notable_rows(text_block& block, std::string_view label,
                 number_text(unless_zero(table.failed_commits), " failed")},
                ", and "));
     block.row("took", percentiles_text(table.committing));
-    block.row("added", bytes_text(table.added_bytes));
-    for (const auto& [kind, count] : table.finding_counts)
+    block.row("added", joined({bytes_text(table.added_bytes),
+                               count_text(unless_zero(table.added_delete_files), "delete file")},
+                              ", with "));
+    if (table.latest) add_totals_rows(block, *table.latest);
+    for (const auto& [kind, count] : table.finding_counts) {
+        const bool of_commits =
+            kind == finding_kind::commit_retried || kind == finding_kind::needs_compaction;
         block.warn(
-            fmt::format("{}: {}", wire_name(kind),
-                        counted(count, kind == finding_kind::commit_retried ? "commit" : "scan")));
+            fmt::format("{}: {}", wire_name(kind), counted(count, of_commits ? "commit" : "scan")));
+    }
     return std::move(block).text();
 }
 
