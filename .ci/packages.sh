@@ -10,9 +10,10 @@ example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-
                   libcli11-dev libarchive-dev rapidjson-dev)
 exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-httplib-dev libssl-dev
                    libbrotli-dev)
-test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19)
+test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19
+               zstd)
 matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
-                 g++-mingw-w64-x86-64-posix)
+                 g++-mingw-w64-x86-64-posix chromium)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"

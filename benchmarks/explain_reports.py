@@ -1,58 +1,87 @@
 #!/usr/bin/env python3
-"""Times `icemetrics-explain --summary` on many reports, and gives its peak memory.
+"""Times `icemetrics-explain --digest` on each form of log, at one size and at ten times that.
 
 usage: explain_reports.py PROGRAM [COUNT]
 
-The reports are the scans that Java recorded for the tests, spread over 100 tables, with seeded
-planning times. They go to a temporary file first: 1.4 GB for the default million.
+The reports are a generated day of COUNT, 50,000 by default, on 300 tables; the larger log repeats
+it on ten dates. It goes to a temporary file, of about 500 MB by default. The exit status is 1 if
+Java's text or wire JSON misses a target.
 """
 
-import itertools
 import json
-import random
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-TABLES = Path(__file__).resolve().parent.parent / 'tests' / 'fixtures' / 'tables'
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / 'tools' / 'explain' / 'sample'))
+from make_day import Day, Report, log_line, wire_json  # noqa: E402
+
+LEAST_MEGABYTES_A_SECOND = 100
+MOST_TIME_FOR_TEN_TIMES = 12.5
+RUNS = 3
+OTHER_LINE = '26/03/09 10:00:00 INFO TaskSetManager: Finished task 7.0 in stage 3.0 (TID 91)\n'
 
 
-def templates() -> Iterator[str]:
-    for path in sorted(TABLES.glob('*/scans.jsonl')):
-        for line in path.read_bytes().splitlines():
-            if report := json.loads(line)['report']:
-                report['table-name'] = '@table'
-                report['metrics']['total-planning-duration']['total-duration'] = '@time'
-                yield json.dumps(report, separators=(',', ':')) + '\n'
+def go_line(report: Report) -> str:
+    untyped = '{' + wire_json(report).split(',', 1)[1]
+    return f'{{"time":"2026-03-09T10:00:00Z","level":"INFO","report":{untyped}}}\n'
 
 
-def reports(count: int) -> Iterator[bytes]:
-    chance = random.Random(1)
-    for template in itertools.islice(itertools.cycle(templates()), count):
-        named = template.replace('@table', f'prod.db.table_{chance.randrange(100)}')
-        yield named.replace('"@time"', str(int(chance.lognormvariate(17, 1)))).encode()
+FORMS: dict[str, Callable[[Report], str]] = {
+    "Java's text": log_line,
+    'Wire JSON': lambda report: log_line(report, wire_json),
+    "Go's JSON": go_line,
+    "Java's text in Docker's JSON": lambda report: json.dumps({'log': log_line(report)}) + '\n',
+    "Java's text in Spark's JSON": lambda report: json.dumps({'msg': log_line(report)}) + '\n',
+    'Ten other lines to a report': lambda report: OTHER_LINE * 10 + log_line(report),
+}
+WITH_TARGETS = list(FORMS)[:2]
 
 
-def main(program: str, count: str = '1000000') -> None:
-    with tempfile.TemporaryFile() as file:
-        file.writelines(reports(int(count)))
-        megabytes = file.tell() / 1e6
-        file.seek(0)
-        start = time.monotonic()
-        # GNU time, because a child of this process would inherit Python's own peak.
-        done = subprocess.run(['time', '-f', '%U %S %M', program, '--summary', '--json'],
-                              stdin=file, capture_output=True, check=True)
-        elapsed = time.monotonic() - start
-    scans = sum(json.loads(line)['scans'] for line in done.stdout.splitlines())
-    user, system, peak = map(float, done.stderr.split())
-    print(f'{scans:,} reports, {megabytes:,.0f} MB: {elapsed:.1f} s, {user + system:.1f} s of CPU, '
-          f'peak memory {peak / 1024:.1f} MiB')
+@dataclass(order=True)
+class Run:
+    seconds: float  # of CPU
+    mebibytes: float
+
+
+def measure(program: str, log: bytes, reports: int, days: int) -> Run:
+    """The median."""
+    runs = []
+    with tempfile.NamedTemporaryFile() as file:
+        for day in range(days):
+            file.write(log.replace(b'26/03/09 ', b'26/03/%02d ' % (9 + day)))
+        file.flush()
+        for _ in range(RUNS):
+            # GNU time, because a child of this process would inherit Python's own peak.
+            done = subprocess.run(['time', '-f', '%U %S %M', program, '--digest', '--json',
+                                   file.name], capture_output=True, check=True)
+            if json.loads(done.stdout)['reports'] != reports * days:
+                sys.exit('not every report was read')
+            user, system, peak = map(float, done.stderr.split()[-3:])
+            runs.append(Run(max(user + system, 0.01), peak / 1024))
+    return sorted(runs)[RUNS // 2]
+
+
+def main(program: str, count: str = '50000') -> int:
+    reports = list(Day().reports(int(count)))
+    print('| Form | Size | Speed | Time at ten times the size | Peak memory | At ten times |\n'
+          '|---|---|---|---|---|---|')
+    missed = False
+    for name, form in FORMS.items():
+        log = ''.join(map(form, reports)).encode()
+        one, ten = (measure(program, log, len(reports), days) for days in (1, 10))
+        speed, growth = 10 * len(log) / 1e6 / ten.seconds, ten.seconds / one.seconds
+        print(f'| {name} | {len(log) / 1e6:.0f} MB | {speed:.0f} MB/s | {growth:.1f} times '
+              f'| {one.mebibytes:.0f} MiB | {ten.mebibytes:.0f} MiB |', flush=True)
+        missed |= name in WITH_TARGETS and (speed < LEAST_MEGABYTES_A_SECOND
+                                            or growth > MOST_TIME_FOR_TEN_TIMES)
+    return int(missed)
 
 
 if __name__ == '__main__':
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]))

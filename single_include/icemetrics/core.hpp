@@ -165,6 +165,7 @@ class iso_reader {
 public:
     explicit iso_reader(std::string_view text) noexcept : rest_(text) {}
 
+    [[nodiscard]] bool ok() const noexcept { return ok_; }
     [[nodiscard]] bool done() const noexcept { return ok_ && rest_.empty(); }
     [[nodiscard]] std::string_view rest() const noexcept { return rest_; }
     [[nodiscard]] bool at_digit() const noexcept {

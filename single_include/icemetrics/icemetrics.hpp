@@ -285,6 +285,7 @@ inline std::string brief_sql(const filter& root, std::size_t most_bytes) {
 // ---- explain/scan_cost.hpp ----------------------------------------------------------------------
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 
 namespace icemetrics {
@@ -366,6 +367,20 @@ struct scan_cost {
             detail::ratio(amount(result_delete_files), files)};
 }
 
+namespace detail {
+
+/// Go counts a delete file under its kind once for each task, as in `result-delete-files`, and has
+/// no `indexed-delete-files`. Its counts by kind then do not say how many files there are.
+inline bool counts_deletes_per_task(const metric_map<scan_metric>& metrics) noexcept {
+    using enum scan_metric;
+    std::int64_t by_kind = 0;
+    for (const scan_metric kind : {equality_delete_files, positional_delete_files, dvs})
+        by_kind = saturating_add(by_kind, amount(metrics, kind).value_or(0));
+    return !metrics.contains(indexed_delete_files) && metrics[result_delete_files] == by_kind;
+}
+
+} // namespace detail
+
 } // namespace icemetrics
 
 // ---- explain/findings.hpp -----------------------------------------------------------------------
@@ -389,12 +404,15 @@ enum class finding_kind : std::uint8_t {
     many_small_files,
     heavy_merge_on_read,
     commit_retried,
+    slow_planning,
+    needs_compaction,
 };
 
 /// A stable name for programs: `many-small-files`.
 [[nodiscard]] constexpr std::string_view wire_name(finding_kind kind) noexcept {
-    constexpr std::array<std::string_view, 4> names{"no-manifest-pruned", "many-small-files",
-                                                    "heavy-merge-on-read", "commit-retried"};
+    constexpr std::array<std::string_view, 6> names{"no-manifest-pruned",  "many-small-files",
+                                                    "heavy-merge-on-read", "commit-retried",
+                                                    "slow-planning",       "needs-compaction"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -411,12 +429,14 @@ struct finding {
 struct finding_thresholds {
     std::int64_t min_manifests = 10;
     std::int64_t min_small_files = 100;
-    std::int64_t small_file_bytes = 8 << 20; ///< A mean below this is small.
+    std::int64_t small_file_bytes = 8 << 20; ///< Or four times this, for ten times the files.
     std::int64_t min_delete_files = 20;
     double delete_files_per_data_file = 2;
     std::int64_t min_delete_bytes = 64 << 20;
     std::int64_t min_delete_records = 100'000;
     double delete_share = 0.25; ///< Of the data's bytes, or of its records.
+    std::int64_t min_unpruned_bytes = std::int64_t{10} << 30; ///< From however few manifests.
+    std::chrono::nanoseconds min_planning = std::chrono::seconds{5};
 };
 
 namespace detail {
@@ -448,34 +468,131 @@ finding with_evidence(finding found, const metric_map<Metric>& metrics,
     return found;
 }
 
+/// A stage of planning that keeps this share has pruned next to nothing.
+inline constexpr double unpruned_share = 0.8;
+
+inline bool keeps_nearly_all(const pruning& stage) noexcept {
+    return ratio(stage.kept, stage.total()) >= unpruned_share;
+}
+
+/// Reading every manifest is no fault in itself. It is when that takes long, or when the files are
+/// not pruned either and there is much to read.
+inline bool pruning_is_missed(const metric_map<scan_metric>& metrics, const scan_cost& cost,
+                              const finding_thresholds& limit) noexcept {
+    using enum scan_metric;
+    const std::int64_t manifests = cost.data_manifests.kept;
+    const auto files = amount(metrics, result_data_files);
+    const auto bytes = amount(metrics, total_file_size_in_bytes);
+    if (!keeps_nearly_all(cost.data_manifests) || files == 0) return false;
+    const bool many = manifests >= limit.min_manifests;
+    if (many && amount(metrics, total_planning_duration) >= limit.min_planning.count()) return true;
+
+    // Where the skipped files are not counted, few files from many manifests show that there were
+    // some.
+    const bool counts_skipped = cost.data_files.total() > 0;
+    if (counts_skipped ? !keeps_nearly_all(cost.data_files) : files && *files <= manifests / 10)
+        return false;
+    constexpr std::int64_t small_table_bytes = 64 << 20;
+    return (many && (bytes.value_or(small_table_bytes) >= small_table_bytes ||
+                     manifests / 5 >= limit.min_manifests)) ||
+           (bytes >= limit.min_unpruned_bytes && (counts_skipped || manifests > 1));
+}
+
 inline void find_unpruned(const scan_report& report, const scan_cost& cost,
                           const finding_thresholds& limit, std::vector<finding>& found) {
     using enum scan_metric;
-    const pruning& manifests = cost.data_manifests;
-    if (manifests.efficiency() != 0.0 || manifests.kept < limit.min_manifests ||
-        !is_meant_to_prune(report.filter))
+    if (!pruning_is_missed(report.metrics, cost, limit) || !is_meant_to_prune(report.filter))
         return;
+    const pruning& manifests = cost.data_manifests;
+    std::string message =
+        manifests.skipped > 0
+            ? fmt::format("The filter pruned hardly a manifest: {} of {} were read",
+                          grouped(manifests.kept), grouped(manifests.total()))
+        : manifests.kept > 1 ? fmt::format("The filter pruned no manifest: all {} were read",
+                                           grouped(manifests.kept))
+                             : "The filter pruned no manifest: the only one was read";
+    if (const auto bytes = report.metrics[total_file_size_in_bytes];
+        bytes >= limit.min_unpruned_bytes)
+        message += ", which leaves " + human_bytes(*bytes);
     found.push_back(with_evidence(
-        {finding_kind::no_manifest_pruned,
-         fmt::format("The filter pruned no manifest: all {} were read.", grouped(manifests.kept)),
+        {finding_kind::no_manifest_pruned, message + '.',
          "If the table is partitioned, filter on a partition column, with no function or cast."},
-        report.metrics, {scanned_data_manifests, skipped_data_manifests, total_data_manifests}));
+        report.metrics,
+        {scanned_data_manifests, skipped_data_manifests, total_data_manifests, skipped_data_files,
+         total_file_size_in_bytes}));
 }
 
-inline void find_small_files(const metric_map<scan_metric>& metrics, const scan_cost& cost,
+/// Handing out tasks takes its time too, so a large result is allowed more.
+inline void find_slow_planning(const metric_map<scan_metric>& metrics, const scan_cost& cost,
+                               const finding_thresholds& limit, std::vector<finding>& found) {
+    using enum scan_metric;
+    constexpr std::int64_t nanoseconds_per_task = 200'000;
+    const std::chrono::nanoseconds planning{amount(metrics, total_planning_duration).value_or(0)};
+    if (planning.count() == 0 || planning < limit.min_planning ||
+        (planning - limit.min_planning).count() / nanoseconds_per_task <
+            amount(metrics, result_data_files).value_or(0))
+        return;
+    const std::int64_t manifests = cost.data_manifests.kept;
+    found.push_back(with_evidence(
+        {finding_kind::slow_planning,
+         fmt::format("Planning took {}{}.", human_duration(planning),
+                     manifests > 0 ? ", for " + counted(manifests, "manifest") : ""),
+         manifests / 10 >= limit.min_manifests
+             ? "Each manifest is a file to fetch. Rewrite them into fewer, by partition."
+             : "Look at the storage's latency, and at how fast the engine takes the tasks."},
+        metrics, {total_planning_duration, scanned_data_manifests, result_data_files}));
+}
+
+/// The more files there are, the larger each has to be before their number stops mattering.
+inline bool are_many_and_small(std::int64_t files, std::int64_t bytes,
+                               const finding_thresholds& limit) noexcept {
+    if (files <= 0 || bytes <= 0) return false;
+    const std::int64_t mean = bytes / files;
+    return (files >= limit.min_small_files && mean < limit.small_file_bytes) ||
+           (files / 10 >= limit.min_small_files && mean / 4 < limit.small_file_bytes);
+}
+
+inline void find_small_files(const metric_map<scan_metric>& metrics,
                              const finding_thresholds& limit, std::vector<finding>& found) {
     using enum scan_metric;
     const std::int64_t files = metrics[result_data_files].value_or(0);
-    const double mean = cost.mean_file_size.value_or(0);
-    if (files < limit.min_small_files || mean == 0 ||
-        mean >= static_cast<double>(limit.small_file_bytes))
-        return;
+    const std::int64_t bytes = metrics[total_file_size_in_bytes].value_or(0);
+    if (!are_many_and_small(files, bytes, limit)) return;
     found.push_back(with_evidence(
         {finding_kind::many_small_files,
          fmt::format("Many small files: {} files average {}.", grouped(files),
-                     human_bytes(*metrics[total_file_size_in_bytes] / files)),
+                     human_bytes(bytes / files)),
          "Each file costs a request and a task. Compact them, or write larger ones."},
         metrics, {result_data_files, total_file_size_in_bytes, uncompacted_data_files}));
+}
+
+/// A scan reads only part of a table, so a table is allowed ten times a scan's small files.
+inline void find_piled_up_files(const metric_map<commit_metric>& metrics,
+                                std::vector<finding>& found) {
+    using enum commit_metric;
+    constexpr std::int64_t min_files = 1000;
+    const std::int64_t files = amount(metrics, total_data_files).value_or(0);
+    const std::int64_t bytes = amount(metrics, total_files_size_bytes).value_or(0);
+    const std::int64_t deletes = amount(metrics, total_delete_files).value_or(0);
+    const bool small = are_many_and_small(files, bytes, {.min_small_files = min_files});
+    if (!small && (deletes < min_files || deletes / 2 < files)) return;
+    found.push_back(
+        with_evidence({finding_kind::needs_compaction,
+                       fmt::format("The table now has {}{}{}.", counted(files, "data file"),
+                                   small ? " that average " + human_bytes(bytes / files) : "",
+                                   deletes > 0 ? ", and " + counted(deletes, "delete file") : ""),
+                       "Every scan pays for them. Rewrite the data files, and commit less often."},
+                      metrics, {total_data_files, total_files_size_bytes, total_delete_files}));
+}
+
+inline void find_retries(const metric_map<commit_metric>& metrics, std::vector<finding>& found) {
+    const std::int64_t attempts = metrics[commit_metric::attempts].value_or(0);
+    if (attempts < 2) return;
+    found.push_back(with_evidence(
+        {finding_kind::commit_retried,
+         fmt::format("The commit needed {}.", counted(attempts - 1, "retry", "retries")),
+         "The usual cause is another writer that committed to the table at the same time."},
+        metrics, {commit_metric::attempts, commit_metric::total_duration}));
 }
 
 inline void find_heavy_deletes(const metric_map<scan_metric>& metrics,
@@ -519,19 +636,17 @@ inline void find_heavy_deletes(const metric_map<scan_metric>& metrics,
     const scan_cost cost = cost_of(report.metrics);
     std::vector<finding> found;
     detail::find_unpruned(report, cost, thresholds, found);
-    detail::find_small_files(report.metrics, cost, thresholds, found);
+    detail::find_small_files(report.metrics, thresholds, found);
     detail::find_heavy_deletes(report.metrics, thresholds, found);
+    detail::find_slow_planning(report.metrics, cost, thresholds, found);
     return found;
 }
 
 [[nodiscard]] inline std::vector<finding> findings(const commit_report& report) {
-    const std::int64_t attempts = report.metrics[commit_metric::attempts].value_or(0);
-    if (attempts < 2) return {};
-    return {detail::with_evidence(
-        {finding_kind::commit_retried,
-         fmt::format("The commit needed {}.", detail::counted(attempts - 1, "retry", "retries")),
-         "The usual cause is another writer that committed to the table at the same time."},
-        report.metrics, {commit_metric::attempts, commit_metric::total_duration})};
+    std::vector<finding> found;
+    detail::find_retries(report.metrics, found);
+    detail::find_piled_up_files(report.metrics, found);
+    return found;
 }
 
 } // namespace icemetrics
@@ -1078,6 +1193,19 @@ struct table_summary {
         std::string origin{};
     };
 
+    /// What a commit said that the table holds. `bytes` is that of data and delete files together.
+    struct table_totals {
+        std::int64_t sequence_number = 0;
+        std::optional<std::int64_t> data_files{};
+        std::optional<std::int64_t> records{};
+        std::optional<std::int64_t> bytes{};
+        std::optional<std::int64_t> delete_files{};
+        std::optional<std::int64_t> equality_deletes{};
+        std::optional<std::int64_t> positional_deletes{};
+
+        friend bool operator==(const table_totals&, const table_totals&) = default;
+    };
+
     static constexpr std::size_t notable_count = 3;
 
     std::string table_name{};
@@ -1100,6 +1228,13 @@ struct table_summary {
 
     std::map<finding_kind, std::int64_t> finding_counts{};
 
+    /// Of the scans, in which a delete file counts once for each data file that it applies to.
+    std::optional<std::int64_t> result_delete_files{};
+    std::optional<std::int64_t> result_delete_bytes{};
+    std::optional<std::int64_t> added_delete_files{};
+    /// From the commit with the highest sequence number that had any; among equals, the last added.
+    std::optional<table_totals> latest{};
+
     /// `origin` says where the scan came from, such as a file and line or a query's id.
     void add(const scan_report& report, std::string_view origin = {},
              const finding_thresholds& thresholds = {}) {
@@ -1111,6 +1246,10 @@ struct table_summary {
         data_files += cost.data_files;
         add_to(result_files, detail::amount(report.metrics, scan_metric::result_data_files));
         add_to(result_bytes, scan.bytes);
+        add_to(result_delete_files,
+               detail::amount(report.metrics, scan_metric::result_delete_files));
+        add_to(result_delete_bytes,
+               detail::amount(report.metrics, scan_metric::total_delete_file_size_in_bytes));
         for (const finding& found : findings(report, thresholds)) ++finding_counts[found.kind];
 
         const auto rank = [&](std::vector<notable_scan>& worst, auto figure) {
@@ -1131,6 +1270,9 @@ struct table_summary {
         ++commits;
         add_time(committing, report.metrics, commit_metric::total_duration);
         add_to(added_bytes, detail::amount(report.metrics, commit_metric::added_files_size_bytes));
+        add_to(added_delete_files,
+               detail::amount(report.metrics, commit_metric::added_delete_files));
+        keep_totals(report);
         if (const auto attempts = report.metrics[commit_metric::attempts]; attempts > 0)
             add_to(retries, *attempts - 1);
         for (const finding& found : findings(report)) ++finding_counts[found.kind];
@@ -1141,6 +1283,20 @@ struct table_summary {
     }
 
 private:
+    void keep_totals(const commit_report& report) noexcept {
+        using enum commit_metric;
+        const auto amount = [&](commit_metric metric) {
+            return detail::amount(report.metrics, metric);
+        };
+        const table_totals totals{report.sequence_number,          amount(total_data_files),
+                                  amount(total_records),           amount(total_files_size_bytes),
+                                  amount(total_delete_files),      amount(total_equality_deletes),
+                                  amount(total_positional_deletes)};
+        if (totals != table_totals{report.sequence_number} &&
+            (!latest || latest->sequence_number <= totals.sequence_number))
+            latest = totals;
+    }
+
     static void add_to(std::optional<std::int64_t>& sum,
                        std::optional<std::int64_t> more) noexcept {
         if (more) sum = detail::saturating_add(sum.value_or(0), *more);
@@ -1178,6 +1334,16 @@ inline void add_notable_rows(text_block& block, std::string_view label,
                               origin_width == 0 ? 1 : origin_width + 2, scan.filter));
 }
 
+inline void add_totals_rows(text_block& block, const table_summary::table_totals& totals) {
+    block.rows("table now",
+               joined({bytes_text(totals.bytes), joined({count_text(totals.data_files, "data file"),
+                                                         count_text(totals.records, "record")})},
+                      ": "),
+               joined({count_text(unless_zero(totals.delete_files), "delete file"),
+                       count_text(unless_zero(totals.equality_deletes), "equality delete"),
+                       count_text(unless_zero(totals.positional_deletes), "positional delete")}));
+}
+
 } // namespace detail
 
 [[nodiscard]] inline std::string explain(const table_summary& table) {
@@ -1192,6 +1358,10 @@ inline void add_notable_rows(text_block& block, std::string_view label,
     block.row(
         "to read",
         joined({bytes_text(table.result_bytes), count_text(table.result_files, "file")}, " in "));
+    block.row("to merge",
+              joined({bytes_text(unless_zero(table.result_delete_bytes)),
+                      count_text(unless_zero(table.result_delete_files), "delete file read")},
+                     " in "));
     add_notable_rows(block, "slowest", table.slowest);
     add_notable_rows(block, "largest", table.largest);
     block.row(
@@ -1201,11 +1371,16 @@ inline void add_notable_rows(text_block& block, std::string_view label,
                 number_text(unless_zero(table.failed_commits), " failed")},
                ", and "));
     block.row("took", percentiles_text(table.committing));
-    block.row("added", bytes_text(table.added_bytes));
-    for (const auto& [kind, count] : table.finding_counts)
+    block.row("added", joined({bytes_text(table.added_bytes),
+                               count_text(unless_zero(table.added_delete_files), "delete file")},
+                              ", with "));
+    if (table.latest) add_totals_rows(block, *table.latest);
+    for (const auto& [kind, count] : table.finding_counts) {
+        const bool of_commits =
+            kind == finding_kind::commit_retried || kind == finding_kind::needs_compaction;
         block.warn(
-            fmt::format("{}: {}", wire_name(kind),
-                        counted(count, kind == finding_kind::commit_retried ? "commit" : "scan")));
+            fmt::format("{}: {}", wire_name(kind), counted(count, of_commits ? "commit" : "scan")));
+    }
     return std::move(block).text();
 }
 

@@ -5,6 +5,8 @@ endif
 explain_env = suite_env + {'ICEMETRICS_EXPLAIN': icemetrics_explain.full_path(),
                            'PYTHONDONTWRITEBYTECODE': '1'}
 explain_tests = {'test_command_line': [], 'test_saved_forms': [], 'test_bad_records': [],
+                 'test_java_text': [], 'test_engine_logs': [], 'test_digest': ['once'],
+                 'test_page': ['matrix'],
                  'test_limits': ['once'], 'java_reads_rewrites': ['once']}
 foreach script, tags : explain_tests
   test('explain_' + script.replace('test_', ''), find_program('python3'),

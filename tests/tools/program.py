@@ -7,6 +7,8 @@ from pathlib import Path
 
 PROGRAM = os.environ['ICEMETRICS_EXPLAIN']
 FIXTURES = Path(os.environ['ICEMETRICS_FIXTURES'])
+LOGS = FIXTURES / 'logs'
+SAMPLE_FOLDER = FIXTURES.parent.parent / 'tools' / 'explain' / 'sample'
 
 
 def run(*arguments, given=b'', **options):
@@ -23,6 +25,12 @@ def rewrite(given, *arguments):
     """The same, with the reports that --json writes in place of the output."""
     status, output, messages = run('--json', *arguments, given=given)
     return status, [json.loads(line) for line in output.split('\n')[:-1]], messages
+
+
+def digest(given, *arguments):
+    status, output, messages = run('--digest', '--json', *arguments, given=given)
+    assert (status, messages) == (0, []), messages
+    return json.loads(output)
 
 
 def rows(path):
@@ -47,3 +55,5 @@ SCAN = {**recorded('events/scans.jsonl')[0], 'table-name': 'db.表 {"😀"} [\\'
         'filter': {'type': 'in', 'term': 'id', 'values': ['secret', 31337]}}
 COMMIT = recorded('events/commits.jsonl')[0]
 SAMPLE = [SCAN, COMMIT, SCAN]
+PAIRS = {row['name']: (row['text'], row['json'])
+         for row in rows(LOGS / 'java-pairs.jsonl')}

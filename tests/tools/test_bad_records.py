@@ -59,8 +59,23 @@ class BadRecords(unittest.TestCase):
             self.assertIn('of the record', self.check(f'{text.replace(old, new)}\n{good}', 1, 1)[0])
 
     def test_what_is_no_report_in_a_file_of_reports(self):
-        for bad in 'not json', '7', 'null', '{}', '{"a":1}', '\0\0\0', json.dumps(GOOD):
+        for bad in 'not json', '7', 'null', '{}', '{"a":1}', '\0\0\0':
             self.check(f'{GOOD}\n{bad}\n{GOOD}\n', 2, 2)
+
+    def test_a_bad_report_is_named_wherever_it_stands(self):
+        untyped = {key: value for key, value in SCAN.items() if key != 'report-type'}
+        for bad in {**SCAN, 'schema-id': '1'}, {**untyped, 'schema-id': '1'}:
+            for line in (compact(bad), compact({'at': 1, 'body': bad}, sort_keys=True),
+                         compact({'msg': compact(bad)}), f'level=INFO msg={compact(compact(bad))}'):
+                self.assertEqual(self.check(f'INFO {GOOD}\n{line}\n{GOOD}\n', 2, 2),
+                                 ['2: schema-id: must be an integer, not a string'])
+
+    def test_a_report_in_quotes_that_are_not_json(self):
+        for line in repr(SCAN), f'INFO {SCAN!r}', compact({'msg': GOOD})[:200]:
+            self.check(f'INFO {GOOD}\n{line}\n{GOOD}\n', 2, 2)
+
+    def test_a_report_within_a_bad_report_s_metadata_is_none(self):
+        self.check(compact({**SCAN, 'schema-id': '1', 'metadata': {'a': GOOD}}) + f'\n{GOOD}', 1, 1)
 
     def test_arrays(self):
         self.check(f'[\n{GOOD},\nnull,\n{GOOD}\n]', 2, 3)

@@ -1,5 +1,6 @@
 """Flags, files and exit statuses."""
 
+import json
 import math
 import os
 import select
@@ -8,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from program import COMMIT, PROGRAM, SAMPLE, SCAN, lines, recorded, rewrite, run
+from program import COMMIT, PAIRS, PROGRAM, SAMPLE, SCAN, digest, lines, recorded, rewrite, run
 
 
 class Flags(unittest.TestCase):
@@ -42,7 +43,8 @@ class Flags(unittest.TestCase):
         name = 'a\x1b[2J\x7f\x9b\u2028'
         given = lines([{**SCAN, 'table-name': name}, {'report-type': name},
                        {**SCAN, 'metadata': {name: 1}}])
-        for flags in [], ['--json'], ['--summary'], ['--summary', '--json']:
+        for flags in ([], ['--json'], ['--summary'], ['--summary', '--json'], ['--digest'],
+                      ['--digest', '--json'], ['--html', '-']):
             _, output, messages = run(*flags, given=given)
             self.assertTrue((output.replace('\n', '') + messages[0]).isprintable())
         self.assertEqual(rewrite(given)[1][0]['table-name'], name)
@@ -67,12 +69,54 @@ class Flags(unittest.TestCase):
                          float(f'{times[math.ceil(0.9 * len(times)) - 1]:.3g}'))
         self.assertEqual([scan['planning-nanoseconds'] for scan in events['slowest']],
                          times[:-4:-1])
+        self.assertEqual(events['result-delete-files'], total('result-delete-files'))
+        self.assertEqual(events['result-delete-bytes'], total('total-delete-file-size-in-bytes'))
+        last = recorded('events/commits.jsonl')[-1]
+        self.assertEqual(events['latest-totals'], {'sequence-number': last['sequence-number']} | {
+            name: metric['value'] for name, metric in last['metrics'].items()
+            if name.startswith('total-') and 'value' in metric})
 
     def test_usage(self):
         status, output, messages = run('--jsn')
         self.assertEqual((status, output, messages[0]), (2, '', 'there is no option --jsn'))
         status, output, _ = run('--help')
         self.assertEqual((status, output.split()[0]), (0, 'usage:'))
+        self.assertIn('metadata is left alone', output)
+        for arguments in (['--top', '3'], ['--digest', '--top', '0'], ['--digest', '--top', '3x'],
+                          ['--digest', '--summary'], ['--json', '--html', '-'], ['--table'],
+                          ['--since', '14:00'], ['--since', '2026-02-30'],
+                          ['--since', '2026-01-02', '--until', '2026-01-01'],
+                          ['--html', __file__, __file__]):
+            self.assertEqual(run(*arguments, given=lines(SAMPLE))[:2], (2, ''), arguments)
+
+
+class Selection(unittest.TestCase):
+    LOG = ''.join(f'2026-03-09 {hour}:00:00,000 INFO ' + lines([{**COMMIT, 'table-name': name}])
+                  for hour, name in enumerate(['a.x', 'a.y', 'b.x', 'b.[x]'], 10))
+
+    def check(self, arguments, *names):
+        self.assertEqual([report['table-name'] for report in rewrite(self.LOG, *arguments)[1]],
+                         list(names))
+        self.assertEqual(len(rewrite(self.LOG, '--summary', *arguments)[1]), len(names))
+        self.assertEqual(run(*arguments, given=self.LOG)[1].count('Commit to'), len(names))
+        self.assertEqual(digest(self.LOG, *arguments)['reports'], len(names))
+
+    def test_by_table(self):
+        self.check(['--table', 'a.*'], 'a.x', 'a.y')
+        self.check(['--table', '*.x'], 'a.x', 'b.x')
+        self.check(['--table', 'b.[x]'], 'b.x', 'b.[x]')
+
+    def test_by_time(self):
+        self.check(['--since', '2026-03-09 12:00'], 'b.x', 'b.[x]')
+        self.check(['--until', '2026-03-09T12:00:00Z'], 'a.x', 'a.y')
+        self.check(['--since', '2026-03-09', '--until', '2026-03-09T12:30+02:00'], 'a.x')
+
+    def test_what_was_left_out_is_said(self):
+        self.assertEqual(run('--table', 'x', given=self.LOG),
+                         (0, '', ['no report was selected, of the 4 found']))
+        _, reports, messages = rewrite(self.LOG + lines([COMMIT]), '--since', '2026-03-09')
+        self.assertEqual((len(reports), messages),
+                         (4, ['reports left out because the log gives them no time: 1']))
 
 
 class Files(unittest.TestCase):
@@ -94,12 +138,19 @@ class Files(unittest.TestCase):
         self.assertEqual((status, messages), (0, [os.devnull + ': no report found']))
 
     def test_a_live_log_is_explained_as_it_arrives(self):
-        with subprocess.Popen([PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
-            program.stdin.write(lines([COMMIT]).encode())
-            program.stdin.flush()
-            self.assertTrue(select.select([program.stdout], [], [], 60)[0])
-            self.assertEqual(program.stdout.readline(), b'Commit to rest.db.events\n')
-            program.communicate()
+        java = 'INFO ' + PAIRS['delete'][0] + '\n'
+        for line in (lines([COMMIT]).encode(), java.encode(), java.encode('utf-16'),
+                     (json.dumps({'log': java}) + '\n').encode(),
+                     (json.dumps({'msg': java}) + '\n').encode(),
+                     f'2026-03-09T10:00:00Z stdout F {java}'.encode()):
+            with subprocess.Popen([PROGRAM], stdin=subprocess.PIPE,
+                                  stdout=subprocess.PIPE) as program:
+                for _ in range(2):
+                    program.stdin.write(line)
+                    program.stdin.flush()
+                    self.assertTrue(select.select([program.stdout], [], [], 60)[0], line)
+                    self.assertRegex(os.read(program.stdout.fileno(), 1 << 16), b'^\n?Commit to ')
+                program.communicate()
 
     @unittest.skipUnless(os.path.exists('/dev/full'), 'needs /dev/full')
     def test_output_that_cannot_be_written_is_an_error(self):

@@ -1,7 +1,13 @@
 """However reports were saved, they read like clean JSON Lines."""
 
+import bz2
+import gzip
+import io
 import json
+import lzma
+import subprocess
 import unittest
+import zipfile
 
 from program import SAMPLE, compact, lines, rewrite
 
@@ -12,6 +18,14 @@ def each(template, spell=compact):
 
 def indented(report):
     return json.dumps(report, indent=2)
+
+
+def untyped(report):
+    return compact({key: value for key, value in report.items() if key != 'report-type'})
+
+
+def zstd(data):
+    return subprocess.run(['zstd', '-q'], input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
 class SavedForms(unittest.TestCase):
@@ -40,7 +54,35 @@ class SavedForms(unittest.TestCase):
             'an array a line': each('[@]\n'),
             'wrapped': each('{"at":1,"report":@}\n'),
             'wrapped array': indented({'reports': SAMPLE}),
+            'wrapped, one a line': '{"reports":[\n' + ',\n'.join(map(compact, SAMPLE)) + '\n]}',
+            'wrapped on one line': compact({'a': [{'b': report} for report in SAMPLE], 'z': 1}),
+            'wrapped, sorted': each('{"body":@,"z":1}\n', lambda r: compact(r, sort_keys=True)),
+            'wrapped, indented, sorted': json.dumps({'a': SAMPLE}, indent=1, sort_keys=True),
+            'wrapped with its own keys': each('{"report-type":"scan-report","report":@}\n'),
+            'without a type': each('@\n', untyped),
+            'wrapped without a type': each('{"table-name":"t","report":@}\n', untyped),
+            'strings': each('@\n', lambda report: json.dumps(compact(report))),
+            'an array of strings': json.dumps({'all': list(map(indented, SAMPLE))}),
+            'a title and a footer': f'Reports of today\n{lines(SAMPLE)}3 rows\n',
         })
+
+    def test_compression(self):
+        text = lines(SAMPLE).encode()
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, 'w', zipfile.ZIP_DEFLATED) as files:
+            for number, report in enumerate(SAMPLE):
+                files.writestr(f'{number}.json', lines([report]))
+        self.check({'gzip': gzip.compress(text), 'xz': lzma.compress(text),
+                    'bzip2': bz2.compress(text), 'zip': archive.getvalue(),
+                    'gzip, joined': gzip.compress(text[:99]) + gzip.compress(text[99:]),
+                    'zstd': zstd(text), 'zstd, joined': zstd(text[:99]) + zstd(text[99:]),
+                    'UTF-16 in gzip': gzip.compress(lines(SAMPLE).encode('utf-16'))})
+
+    def test_compressed_data_that_is_cut_short_is_named(self):
+        for pack in gzip.compress, zstd:
+            status, _, messages = rewrite(pack(lines(SAMPLE).encode())[:-40])
+            self.assertEqual(status, 1)
+            self.assertIn('cut short or damaged', messages[-1])
 
     def test_logs(self):
         self.check({

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "selection.hpp"
+
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,7 +14,11 @@ struct options {
     bool json = false;
     bool sanitize = false;
     bool summary = false;
-    std::vector<std::string> files; ///< Never empty; `-` is standard input.
+    bool digest = false;
+    std::optional<std::size_t> top{};
+    std::optional<std::string> html{}; ///< `-` is standard output.
+    selection wanted{};
+    std::vector<std::string> files{}; ///< Never empty; `-` is standard input.
 };
 
 /// Takes the arguments after the program's name. Empty once it has printed the help. Throws

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "digest/digest.hpp"
 #include "options.hpp"
 
 #include <icemetrics/icemetrics.hpp>
@@ -7,32 +8,35 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace explain {
 
-/// Writes to standard output what the options ask for.
+/// Writes what the options ask for.
 class printer {
 public:
     explicit printer(const options& chosen) : options_(&chosen) {}
 
-    /// `json` is the text that `report` was read from, and `origin` its file and line.
-    void take(icemetrics::parsed_report& report, std::string_view json, std::string_view origin);
+    /// `text` is what `report` was read from.
+    void take(icemetrics::parsed_report& report, std::string_view text, const place& where,
+              std::optional<log_time> time);
 
-    /// After the last report.
+    /// After the last report. Throws if the page cannot be written.
     void finish();
 
 private:
     template <icemetrics::builtin_report Report>
-    void take_one(const Report& report, std::string_view json, std::string_view origin);
-    void take_one(const icemetrics::unknown_report& report, std::string_view json,
-                  std::string_view origin);
+    void take_known(Report& report, const place& where, std::optional<log_time> time);
+    void take_unknown(const icemetrics::unknown_report& report, std::string_view json);
 
+    void print_digest();
     void print_block(std::string_view block);
 
     const options* options_;
     std::map<std::string, icemetrics::table_summary, std::less<>> tables_;
+    digest digest_;
     std::int64_t unknown_reports_ = 0;
     bool any_block_ = false;
 };

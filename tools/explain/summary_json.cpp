@@ -38,6 +38,17 @@ json::array notable(const std::vector<icemetrics::table_summary::notable_scan>& 
     return all;
 }
 
+json::value totals(const std::optional<icemetrics::table_summary::table_totals>& latest) {
+    if (!latest) return nullptr;
+    return json::object{{"sequence-number", latest->sequence_number},
+                        {"total-data-files", or_null(latest->data_files)},
+                        {"total-records", or_null(latest->records)},
+                        {"total-files-size-bytes", or_null(latest->bytes)},
+                        {"total-delete-files", or_null(latest->delete_files)},
+                        {"total-equality-deletes", or_null(latest->equality_deletes)},
+                        {"total-positional-deletes", or_null(latest->positional_deletes)}};
+}
+
 } // namespace
 
 std::string summary_json(const icemetrics::table_summary& table) {
@@ -51,12 +62,16 @@ std::string summary_json(const icemetrics::table_summary& table) {
                                         {"data-files", stage(table.data_files)},
                                         {"result-files", or_null(table.result_files)},
                                         {"result-bytes", or_null(table.result_bytes)},
+                                        {"result-delete-files", or_null(table.result_delete_files)},
+                                        {"result-delete-bytes", or_null(table.result_delete_bytes)},
                                         {"slowest", notable(table.slowest)},
                                         {"largest", notable(table.largest)},
                                         {"commits", table.commits},
                                         {"failed-commits", table.failed_commits},
                                         {"commit-nanoseconds", percentiles(table.committing)},
                                         {"added-bytes", or_null(table.added_bytes)},
+                                        {"added-delete-files", or_null(table.added_delete_files)},
+                                        {"latest-totals", totals(table.latest)},
                                         {"retries", or_null(table.retries)},
                                         {"findings", findings}});
 }

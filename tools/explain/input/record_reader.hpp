@@ -1,75 +1,122 @@
 #pragma once
 
+#include "line_prefix.hpp"
+#include "object_outline.hpp"
 #include "text_window.hpp"
 
 #include <icemetrics/json.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace explain {
 
-using line_number = std::uint64_t;
+/// Hears what a `record_reader` finds.
+class record_listener {
+public:
+    virtual ~record_listener() = default;
 
-/// Finds the reports in a file of JSON Lines, documents, arrays or log lines, holding one at a
+    /// `text` is what the report was read from.
+    virtual void report(const line_origin& origin, icemetrics::parsed_report& report,
+                        std::string_view text) = 0;
+    /// The next report may differ from what was logged, though not in its metrics.
+    virtual void doubt(std::string_view what) = 0;
+    /// Something that looks like a report could not be read.
+    virtual void problem(line_number line, std::string_view cause) = 0;
+    /// The same, for a report that Go's text handler printed without its numbers.
+    virtual void numbers_lost(line_number line) = 0;
+};
+
+/// Finds the reports in a log, or in a file of JSON Lines, documents or arrays, holding one at a
 /// time. After a bad record it finds the next good one, even where the bad one was cut short.
+///
+/// record_reader.cpp goes through the text between reports, and each of json_records.cpp,
+/// java_records.cpp and quoted_records.cpp takes over at the brace that opens its form.
 class record_reader {
 public:
-    struct listener {
-        std::function<void(line_number, icemetrics::parsed_report&, std::string_view json)> report;
-        std::function<void(line_number, std::string_view cause)> problem;
-    };
-
-    record_reader(const std::string& path, listener heard) : in_(path), heard_(std::move(heard)) {}
+    /// `depth` is the number of strings that the text stood within.
+    record_reader(text_window text, record_listener& listener, int depth = 0)
+        : in_(std::move(text)), heard_(&listener), depth_(depth) {}
 
     void read_all();
 
 private:
+    static constexpr icemetrics::read_limits limits{};
+
     /// What has been seen on the current line, outside records.
     struct line_so_far {
         std::size_t indent = 0;
         bool blank = true;
+        bool faulted = false;      ///< What is left on it has been named as bad.
         std::int64_t brackets = 0; ///< Opened less closed; a log's `[INFO]` opens no array.
-        std::string text{};        ///< Its beginning, if there is more than punctuation.
+        std::optional<log_time> time{};
     };
 
     /// How far an object reaches. Its text is what the window has marked.
     struct extent {
         bool closed = false;
         bool too_large = false;
+        bool wraps_many = false; ///< It is read in parts, and this is the first.
         /// The first later line that could begin another record, if this one was cut short.
         std::optional<std::size_t> next_start{};
     };
 
-    void take_between_records(char c);
-    bool at_record();
-    void read_record();
-    extent scan_object();
-    void recover(line_number first_line, const extent& reach, icemetrics::error failure);
-    void resume_at(line_number first_line, std::size_t offset);
+    void take_punctuation(char c);
+    void take_brace();
+    void end_line();
     void settle_line();
+    void note_stray_line(line_number line);
     void finish();
+    std::string_view rest_of_line(std::size_t most);
+    void note_time();
+    line_origin origin_of(line_number line);
+    void deliver(line_number line, icemetrics::parsed_report& report, std::string_view text);
+    void complain(line_number line, std::string_view cause);
+    void refuse_size(line_number line);
+    void go_back_to(line_number first_line, std::size_t offset);
+
+    bool at_object();
+    void read_object();
+    bool read_report_line();
+    extent scan_object();
+    void unwrap(line_number first_line, const extent& reach, const object_outline& outline);
+    void recover(line_number first_line, const extent& reach, const object_outline& outline,
+                 const icemetrics::error& failure);
+    void resume_at(line_number first_line, std::size_t offset);
+
+    void read_java_text(icemetrics::operation_kind kind);
+    bool take_java_line();
+    bool take_next_java_line();
+
+    bool read_open_string(bool is_java);
+    void read_string(line_number line, std::string_view json);
+    void read_within(line_number line, std::string text);
 
     text_window in_;
-    listener heard_;
+    record_listener* heard_;
+    int depth_;
     line_number line_ = 1;
     line_so_far current_;
+    line_prefix prefix_;
+    line_prefix previous_line_; // has the time of a report that begins a line of its own
 
     std::int64_t open_arrays_ = 0;
     line_number array_line_ = 0;
     /// Lines indented by more than this are the rest of a record that has been named as bad.
     std::optional<std::size_t> debris_indent_;
 
-    // In a log, text without a report is normal. In a file of bare JSON it is a bad record.
+    // In a log, text without a report is normal. Between the reports of a file that holds nothing
+    // else, it is a damaged record.
     bool is_log_ = false;
-    bool any_report_ = false;
+    bool any_record_ = false;
     std::vector<line_number> first_stray_lines_;
     std::uint64_t stray_lines_ = 0;
+    std::uint64_t strays_between_reports_ = 0;
 
     // Going back over a bad record is allowed only while it keeps the work linear.
     std::uint64_t bytes_scanned_ = 0;

@@ -1,22 +1,27 @@
 #pragma once
 
-#include "common/text_file.hpp"
+#include "log_file.hpp"
 
 #include <cstddef>
-#include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace explain {
 
-/// A position in a file. What lies behind it is forgotten, except from a mark on.
+/// A position in a text. What lies behind it is forgotten, except from a mark on.
 /// Views are valid until the next `ahead`.
 class text_window {
 public:
-    explicit text_window(const std::string& path) : file_(path) {}
+    /// Borrows the file.
+    explicit text_window(log_file& file) : file_(&file) {}
 
-    /// What has been read beyond the position: at least `wanted` bytes, unless the file ends.
+    /// A string that stood within one line of a file.
+    text_window(std::string text, const line_origin& origin)
+        : text_(std::move(text)), origin_(origin) {}
+
+    /// What has been read beyond the position: at least `wanted` bytes, unless the text ends.
     std::string_view ahead(std::size_t wanted = 1) {
         while (text_.size() - at_ < wanted && refill()) continue;
         return std::string_view{text_}.substr(at_);
@@ -34,18 +39,25 @@ public:
 
     void go_back_to(std::size_t offset_from_mark) noexcept { at_ = *mark_ + offset_from_mark; }
 
+    /// As `log_file::origin_of`.
+    line_origin origin_of(line_number line) { return file_ ? file_->origin_of(line) : origin_; }
+
+    /// Whether the text was taken out of something, and so is a log.
+    [[nodiscard]] bool was_wrapped() const noexcept { return !file_ || file_->has_wrapped_lines(); }
+
 private:
     bool refill() {
+        if (!file_) return false;
         const std::size_t forgotten = mark_.value_or(at_);
         text_.erase(0, forgotten);
         at_ -= forgotten;
         if (mark_) mark_ = 0;
-        std::fflush(stdout);
-        return file_.read_more(text_);
+        return file_->read_more(text_);
     }
 
-    common::text_file file_;
+    log_file* file_ = nullptr;
     std::string text_;
+    line_origin origin_;
     std::size_t at_ = 0;
     std::optional<std::size_t> mark_;
 };

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "input/log_time.hpp"
+
+#include <fnmatch.h>
+
+#include <optional>
+#include <string>
+
+namespace explain {
+
+/// Which reports are wanted.
+struct selection {
+    std::optional<std::string> table{}; ///< A name, or a pattern as in the shell.
+    std::optional<log_time> since{};
+    std::optional<log_time> until{}; ///< Not included.
+
+    [[nodiscard]] bool needs_time() const noexcept { return since || until; }
+
+    [[nodiscard]] bool has_table(const std::string& name) const noexcept {
+        return !table || name == *table || fnmatch(table->c_str(), name.c_str(), 0) == 0;
+    }
+
+    [[nodiscard]] bool has_time(log_time time) const noexcept {
+        return (!since || time >= *since) && (!until || time < *until);
+    }
+};
+
+} // namespace explain
