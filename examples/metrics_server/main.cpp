@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <prometheus/exposer.h>
 
+#include <algorithm>
 #include <chrono>
 #include <concepts>
 #include <csignal>
@@ -60,7 +61,10 @@ volatile std::sig_atomic_t interrupted = 0;
 
 void serve(const arguments& chosen) {
     std::list<workload> workloads;
-    for (const std::string& directory : chosen.tables) workloads.emplace_back(directory);
+    int format_version = 1;
+    for (const std::string& directory : chosen.tables)
+        format_version =
+            std::max(format_version, workloads.emplace_back(directory).table.format_version);
 
     // The host owns the registry and the server; the library only adds series.
     const auto registry = std::make_shared<prometheus::Registry>();
@@ -68,8 +72,7 @@ void serve(const arguments& chosen) {
     exposer.RegisterCollectable(registry);
     const im::context<im::per_thread_storage, im::prometheus_reporter> metrics{
         im::prometheus_reporter{*registry, {.all_series = true}},
-        // Deletion vectors belong to format version 3, and a past commit cannot be timed.
-        {.unsupported = {im::scan_metric::dvs, im::commit_metric::total_duration}}};
+        plan::metrics_options(format_version)};
     fmt::print("serving http://127.0.0.1:{}/metrics\n", exposer.GetListeningPorts().front());
 
     for (const workload& each : workloads)

@@ -20,6 +20,22 @@
 // `commit`. Under `noop_storage` they compile to nothing.
 namespace plan {
 
+/// Deletion vectors came with format version 3, and a past commit cannot be timed.
+inline im::context_options metrics_options(int format_version) {
+    if (format_version >= 3) return {.unsupported = {im::commit_metric::total_duration}};
+    return {.unsupported = {im::scan_metric::dvs, im::commit_metric::total_duration}};
+}
+
+inline im::delete_kind kind_of(const content_file& deletes) {
+    if (deletes.is_deletion_vector) return im::delete_kind::deletion_vector;
+    return deletes.content == file_content::equality_deletes ? im::delete_kind::equality
+                                                             : im::delete_kind::position;
+}
+
+inline im::planned_delete describe_delete(const content_file* deletes) {
+    return {deletes->size_in_bytes, deletes->records, deletes->vector_size};
+}
+
 /// Calls `keep` with each file of a manifest that the filter does not rule out.
 template <class Context>
 void scan_manifest(const im::local<Context>& local, const scan_request& request, im::content kind,
@@ -50,9 +66,7 @@ delete_index index_deletes(const im::scan<Context>& scan, const scan_request& re
     parallel_for(manifests.size(), request.threads, [&](std::size_t i) {
         const auto local = scan.local();
         const auto index = [&](content_file& file) {
-            local.delete_file_indexed(file.content == file_content::equality_deletes
-                                          ? im::delete_kind::equality
-                                          : im::delete_kind::position);
+            local.delete_file_indexed(kind_of(file));
             kept[i].push_back(std::move(file));
         };
         scan_manifest(local, request, im::content::deletes, manifests[i], request.pruning.columns(),
@@ -78,9 +92,7 @@ std::size_t plan_tasks(const im::scan<Context>& scan, const scan_request& reques
             local.task_planned({.size_in_bytes = file.size_in_bytes,
                                 .record_count = std::max<std::int64_t>(file.records, 0),
                                 .uncompacted = file.size_in_bytes < request.compacted_size},
-                               deletes, [](const content_file* each) {
-                                   return im::planned_delete{each->size_in_bytes, each->records};
-                               });
+                               deletes, describe_delete);
         };
         scan_manifest(local, request, im::content::data, manifests[i], columns, plan_task);
     });

@@ -16,10 +16,6 @@
 namespace plan {
 namespace {
 
-constexpr im::context_options engine_options{
-    // Deletion vectors belong to format version 3, and a past commit cannot be timed.
-    .unsupported = {im::scan_metric::dvs, im::commit_metric::total_duration}};
-
 /// The console, and whatever the properties add. When the context ends it closes them, which
 /// sends the reports that are still queued for a catalog.
 im::any_reporter make_reporter(const options& chosen) {
@@ -59,9 +55,10 @@ void run_scan(const im::table<Context>& metrics, const table& source, const opti
 
 template <im::storage_policy Storage>
 void run_with(const options& chosen) {
-    const im::context<Storage, im::any_reporter> context{make_reporter(chosen), engine_options};
+    const table source = load_table(chosen.table);
+    const im::context<Storage, im::any_reporter> context{make_reporter(chosen),
+                                                         metrics_options(source.format_version)};
     const auto metrics = open_table(context, chosen.name);
-    const table source = load_table(chosen.table_directory);
     if (chosen.commits)
         run_commits(metrics, source, chosen);
     else

@@ -2,6 +2,7 @@
 
 #include "common/command_line.hpp"
 #include "support/text.hpp"
+#include "table/metadata_file.hpp"
 
 #include <fmt/format.h>
 
@@ -78,19 +79,20 @@ std::string folder_name(const std::filesystem::path& directory) {
 std::optional<options> parse_options(std::span<char* const> arguments) {
     options result;
     result.threads = std::max(std::thread::hardware_concurrency(), 1U);
-    common::command_line line{
-        "usage: icemetrics-plan TABLE_DIR [OPTION]...\n\n"
-        "Plans a scan of the Iceberg table in TABLE_DIR and prints its scan report."};
+    common::command_line line{"usage: icemetrics-plan TABLE [OPTION]...\n\n"
+                              "Plans a scan of an Iceberg table and prints its scan report. TABLE "
+                              "is the table's folder,\n"
+                              "or one of its metadata files."};
     declare_options(line, result);
     const auto tables = line.parse(arguments);
     if (!tables) return std::nullopt;
 
-    if (tables->size() > 1) throw bad_usage{"there is more than one TABLE_DIR"};
-    if (tables->empty() || tables->front().empty()) throw bad_usage{"TABLE_DIR is missing"};
-    result.table_directory = tables->front();
+    if (tables->size() > 1) throw bad_usage{"there is more than one TABLE"};
+    if (tables->empty() || tables->front().empty()) throw bad_usage{"TABLE is missing"};
+    result.table = tables->front();
     if (result.commits && (result.filter_json || !result.select.empty()))
         throw bad_usage{"--commits plans no scan, so it takes neither --filter nor --select"};
-    if (result.name.empty()) result.name = {folder_name(result.table_directory)};
+    if (result.name.empty()) result.name = {folder_name(table_folder_of(result.table))};
     return result;
 }
 

@@ -14,7 +14,7 @@ namespace plan {
 enum class storage_choice { per_thread, atomic, noop };
 
 struct options {
-    std::filesystem::path table_directory;
+    std::filesystem::path table; ///< its folder, or one of its metadata files
     std::optional<std::int64_t> snapshot_id;
     std::optional<std::string> filter_json;
     std::vector<std::string> select; ///< empty: every column

@@ -1,6 +1,8 @@
-"""Takes an Avro file apart into its header and blocks, and puts it together again."""
+"""Takes an Avro file apart into its header and blocks, puts it together again, or writes one."""
 
 import io
+import json
+import subprocess
 import zlib
 
 
@@ -36,6 +38,43 @@ def deflate(data):
     return zlib.compress(data)[2:-4]
 
 
+def zstd(data):
+    return subprocess.run(['zstd', '-q'], input=data, stdout=subprocess.PIPE, check=True).stdout
+
+
+def encode(kind, value):
+    """Of a union, the first branch is null."""
+    if isinstance(kind, list):
+        return b'\x00' if value is None else b'\x02' + encode(kind[1], value)
+    if kind in ('int', 'long'):
+        return varint(value << 1 ^ value >> 63)
+    if kind in ('string', 'bytes'):
+        return sized(value.encode() if kind == 'string' else value)
+    if kind == 'boolean':
+        return bytes([value])
+    if kind['type'] == 'array':
+        items = b''.join(encode(kind['items'], item) for item in value)
+        return varint(2 * len(value)) + items + b'\x00' * bool(value)
+    if kind['type'] == 'record':
+        return b''.join(encode(field['type'], value.get(field['name'])) for field in kind['fields'])
+    return encode(kind['type'], value)
+
+
+def container(header, sync, blocks):
+    return (b'Obj\x01' + varint(2 * len(header))
+            + b''.join(sized(key) + sized(value) for key, value in header.items())
+            + b'\x00' + sync
+            + b''.join(varint(2 * count) + sized(data) + sync for count, data in blocks))
+
+
+def write(path, schema, records, header):
+    """One block for each record."""
+    header = {**header, 'avro.schema': json.dumps(schema), 'avro.codec': 'deflate'}
+    path.write_bytes(container({key.encode(): text.encode() for key, text in header.items()},
+                               bytes(range(16)),
+                               [(1, deflate(encode(schema, record))) for record in records]))
+
+
 class File:
     """Reads a file that was written with deflate."""
 
@@ -54,14 +93,8 @@ class File:
             self.blocks.append((read_long(stream), zlib.decompress(read_bytes(stream), -15)))
             stream.read(16)
 
-    def save(self, codec='deflate'):
-        """Pads a file that has shrunk, since a manifest must keep its recorded length."""
-        compress = {'deflate': deflate, 'snappy': snappy}.get(codec, bytes)
-        header = {**self.header, b'avro.codec': codec.encode(),
-                  b'padding': bytes(self.path.stat().st_size)}
-        self.path.write_bytes(
-            b'Obj\x01' + varint(2 * len(header))
-            + b''.join(sized(key) + sized(value) for key, value in header.items())
-            + b'\x00' + self.sync
-            + b''.join(varint(2 * count) + sized(compress(records)) + self.sync
-                       for count, records in self.blocks))
+    def save(self, codec='deflate', padding=0):
+        compress = {'deflate': deflate, 'snappy': snappy, 'zstandard': zstd}.get(codec, bytes)
+        header = {**self.header, b'avro.codec': codec.encode(), b'padding': bytes(padding)}
+        self.path.write_bytes(container(
+            header, self.sync, [(count, compress(records)) for count, records in self.blocks]))

@@ -44,9 +44,9 @@ class CommandLine(PlanTest):
                             r'"a\u001b[2J\n\u009bé')
 
     def test_bad_usage(self):
-        self.assert_refused([], 'TABLE_DIR is missing', status=2)
+        self.assert_refused([], 'TABLE is missing', status=2)
         for arguments, phrase in [
-            (['again'], 'more than one TABLE_DIR'),
+            (['again'], 'more than one TABLE'),
             (['--fast'], 'no option --fast'),
             (['--filter'], '--filter needs a value'),
             (['--json=no'], '--json takes no value'),
@@ -66,7 +66,7 @@ class CommandLine(PlanTest):
     def test_help(self):
         result = run('--help')
         self.assertEqual((result.returncode, result.stderr), (0, ''))
-        self.assertIn('usage: icemetrics-plan TABLE_DIR', result.stdout)
+        self.assertIn('usage: icemetrics-plan TABLE [', result.stdout)
 
     def test_a_report_that_cannot_be_written_is_a_failure(self):
         with open('/dev/full', 'w', encoding='utf-8') as full:

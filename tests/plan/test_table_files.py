@@ -69,6 +69,33 @@ class FindingMetadata(PlanTest):
         file.write_bytes(packed[:-100])
         self.assert_refused([self.table], file, 'cut short')
 
+    def add_a_dropped_table(self, name):
+        dead = {**metadata(TABLES / 'users'), 'table-uuid': 'dead'}
+        (self.folder / name).write_bytes(gzip.compress(json.dumps(dead, sort_keys=True).encode()))
+        return self.folder / name
+
+    def test_two_tables_in_one_folder(self):
+        self.hint.unlink()
+        live = metadata_file(self.table).rename(self.folder / '00001-5b1e.metadata.json')
+        older = self.add_a_dropped_table('00000-aaaa.gz.metadata.json')
+        dead = self.add_a_dropped_table('00005-aaaa.gz.metadata.json')
+        self.assert_refused([self.table], '2 tables', f'{dead} (table-uuid dead)', live)
+        self.assertNotIn(older.name, run(self.table).stderr)
+        self.assert_plans_like(live, 'orders')
+        self.assertEqual(self.report(live)['table-name'], 'orders')
+
+    def test_a_hint_does_not_lead_on_to_another_table(self):
+        self.add_a_dropped_table('v10.gz.metadata.json')
+        self.assert_plans_like(self.table, 'orders')
+
+    def test_a_metadata_file_of_any_name_in_any_folder(self):
+        self.hint.unlink()
+        file = metadata_file(self.table).rename(self.folder / 'current.metadata.json')
+        self.assert_refused([self.table], 'with a version', file)
+        elsewhere = self.folder.rename(self.table / 'elsewhere')
+        self.assert_plans_like((elsewhere / file.name).rename(elsewhere / 'table.json'), 'orders')
+        self.assert_refused([elsewhere / file.name], f'{file.name}: No such file')
+
     def test_a_folder_that_is_not_a_table(self):
         self.assert_refused([self.table / 'absent'], 'absent', 'No such file')
         metadata_file(self.table).unlink()
@@ -143,9 +170,9 @@ class ReadingMetadata(PlanTest):
 
     def test_what_is_not_handled_is_named(self):
         changes = {
-            'format version 3': lambda document: document.update({'format-version': 3}),
-            '"variant" is not supported':
-                lambda document: document['schemas'][0]['fields'][0].update(type='variant'),
+            'format version 4': lambda document: document.update({'format-version': 4}),
+            '"tensor" is not supported':
+                lambda document: document['schemas'][0]['fields'][0].update(type='tensor'),
             '"location" is missing': lambda document: document.pop('location'),
             '"snapshots" is not an array': lambda document: document.update(snapshots=7),
             'no snapshot with id 7': lambda document: document.update({'current-snapshot-id': 7}),
@@ -172,14 +199,30 @@ class ReadingManifests(PlanTest):
 
     def test_other_codecs_and_empty_blocks(self):
         files = [avro.File(path) for path in [self.list, *self.manifests]]
-        for codec in 'null', 'snappy':
+        for codec in 'null', 'snappy', 'zstandard':
             with self.subTest(codec):
                 for file in files:
                     file.blocks.insert(0, (0, b''))
                     file.save(codec)
                 self.assert_plans_like(self.table, 'events')
-        files[1].save('zstandard')
-        self.assert_refused([self.table], files[1].path, 'codec "zstandard" is not supported')
+        files[1].save('bzip2')
+        self.assert_refused([self.table], files[1].path, 'codec "bzip2" is not supported')
+
+    def test_a_zstd_block_that_is_none(self):
+        file = avro.File(self.manifests[0])
+        [(count, records)] = file.blocks
+        for block in records, avro.zstd(records)[:-9]:
+            file.path.write_bytes(avro.container({**file.header, b'avro.codec': b'zstandard'},
+                                                 file.sync, [(count, block)]))
+            self.assert_refused([self.table], file.path, 'the block after record 0 is damaged')
+
+    def test_a_stale_length(self):
+        for path in self.manifests:
+            file, length = avro.File(path), path.stat().st_size
+            del file.header[b'schema']
+            file.save()
+            self.assertLess(path.stat().st_size, length)
+        self.assert_plans_like(self.table, 'events')
 
     def test_fields_are_found_by_id(self):
         file = avro.File(self.list)
@@ -202,7 +245,7 @@ class ReadingManifests(PlanTest):
     def test_a_manifest_of_the_right_length_that_lacks_entries(self):
         file = avro.File(self.manifests[0])
         file.blocks.clear()
-        file.save()
+        file.save(padding=file.path.stat().st_size)
         self.assert_refused([self.table], file.path, '0 live entries')
 
     def test_a_delete_manifest_where_a_data_manifest_belongs(self):

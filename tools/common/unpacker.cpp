@@ -54,6 +54,10 @@ std::string_view unpacker::next() {
     return {};
 }
 
+bool unpacker::is_compressed() const noexcept {
+    return archive_filter_code(reader_.get(), 0) != ARCHIVE_FILTER_NONE;
+}
+
 int unpacker::checked(int status) const {
     if (status >= ARCHIVE_OK) return status;
     const int cause = archive_errno(reader_.get());

@@ -21,6 +21,8 @@ public:
     /// What has arrived, waiting only if nothing has. Valid until the next call; empty at the end.
     std::string_view next();
 
+    [[nodiscard]] bool is_compressed() const noexcept;
+
 private:
     struct closer {
         void operator()(archive* reader) const noexcept;

@@ -1,8 +1,10 @@
 #include "manifests/avro_container.hpp"
 
+#include "common/unpacker.hpp"
 #include "support/error.hpp"
 
 #include <limits>
+#include <stdexcept>
 
 namespace plan {
 namespace {
@@ -36,6 +38,19 @@ void put_length(std::string& output, std::size_t length) {
     output += static_cast<char>(length);
 }
 
+/// A few bytes of zstd can stand for gigabytes, which no writer's block holds.
+std::string unpacked(std::string_view block, std::int64_t records_before) try {
+    constexpr std::size_t largest_block = 256 << 20;
+    std::string records;
+    auto packed = common::unpacker::of_bytes(block);
+    for (std::string_view more; !(more = packed.next()).empty();)
+        if ((records += more).size() > largest_block) fail("it holds over 256 MiB");
+    if (!packed.is_compressed()) fail("it is not compressed");
+    return records;
+} catch (const std::runtime_error& error) {
+    fail("the block after record {} is damaged: {}", records_before, error.what());
+}
+
 } // namespace
 
 avro_container::avro_container(std::string_view bytes) {
@@ -51,15 +66,21 @@ avro_container::avro_container(std::string_view bytes) {
         }
     }
     sync_marker = take_bytes(bytes, sync_marker_size);
+    const bool is_zstd = codec == "zstandard" || codec == "zstd";
+    if (is_zstd) codec = "null";
 
     while (!bytes.empty()) {
-        const std::string_view block = bytes;
         const std::int64_t count = take_long(bytes);
-        take_string(bytes);
+        const std::string_view block = take_string(bytes);
         if (take_bytes(bytes, sync_marker_size) != sync_marker || count < 0 ||
             count > std::numeric_limits<std::int32_t>::max())
             fail("the block after record {} is damaged", records);
-        if (count > 0) blocks += block.substr(0, block.size() - bytes.size());
+        if (count == 0) continue;
+        const std::string plain = is_zstd ? unpacked(block, records) : std::string{};
+        const std::string_view data = is_zstd ? plain : block;
+        put_length(blocks, static_cast<std::size_t>(count));
+        put_length(blocks, data.size());
+        (blocks += data) += sync_marker;
         records += count;
     }
 }

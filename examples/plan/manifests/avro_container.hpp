@@ -8,6 +8,7 @@ namespace plan {
 
 /// The outline of an Avro file. Avro C gives no access to the header, and cannot tell the end of
 /// a file from some kinds of damage, so the outline is read here and the records are left to it.
+/// It has no zstd either, so such blocks are unpacked here, and the codec becomes "null".
 struct avro_container {
     std::string schema;
     std::string codec = "null";

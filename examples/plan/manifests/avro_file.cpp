@@ -43,7 +43,7 @@ std::unique_ptr<Object, Release> owned(Object* object, Release release) {
 void for_each_avro_record(std::string_view bytes, const std::function<void(avro_value)>& visit) {
     avro_container container{bytes};
     if (container.codec != "null" && container.codec != "deflate" && container.codec != "snappy")
-        fail("the Avro codec \"{}\" is not supported, only deflate, snappy and null",
+        fail("the Avro codec \"{}\" is not supported, only deflate, snappy, zstandard and null",
              container.codec);
     if (container.records == 0) return;
 

@@ -38,9 +38,12 @@ struct content_file {
     std::int64_t records = 0;
     std::int64_t size_in_bytes = 0;
     std::vector<int> equality_ids;
-    std::vector<column_stats> stats; ///< of the columns that the scan needs
-    bool has_null_counts = false;    ///< for any column
-    bool has_bounds = false;         ///< for any column
+    std::string referenced_data_file; ///< the only one that these position deletes apply to, if any
+    bool is_deletion_vector = false;
+    std::optional<std::int64_t> vector_size; ///< its share of the file that holds it
+    std::vector<column_stats> stats;         ///< of the columns that the scan needs
+    bool has_null_counts = false;            ///< for any column
+    bool has_bounds = false;                 ///< for any column
 
     [[nodiscard]] const column_stats& stats_of(int column_id) const {
         static const column_stats unknown;

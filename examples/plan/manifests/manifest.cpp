@@ -13,6 +13,7 @@ enum : int {
     data_file = 2,
     sequence_number = 3,
     file_path = 100,
+    file_format = 101,
     partition = 102,
     record_count = 103,
     file_size_in_bytes = 104,
@@ -23,6 +24,8 @@ enum : int {
     content = 134,
     equality_ids = 135,
     nan_value_counts = 137,
+    referenced_data_file = 143,
+    content_size_in_bytes = 145,
 };
 } // namespace entry_field
 
@@ -65,6 +68,31 @@ void read_stats(const avro_value& record, const table& source, content_file& fil
                       bounds(entry_field::upper_bounds, &column_stats::upper);
 }
 
+void read_position_deletes(const avro_value& record, content_file& file) {
+    if (const auto path = record.find(entry_field::referenced_data_file))
+        file.referenced_data_file = path->to_bytes();
+    const std::string_view format = record.field(entry_field::file_format).to_bytes();
+    file.is_deletion_vector = format == "PUFFIN" || format == "puffin";
+    if (!file.is_deletion_vector) return;
+    if (file.referenced_data_file.empty())
+        fail("the deletion vector in {} names no data file", file.path);
+    if (const auto size = record.find(entry_field::content_size_in_bytes))
+        file.vector_size = size->to_long();
+}
+
+/// A file that was cut between two blocks is still valid Avro. Its length alone does not show
+/// that, since some writers record a stale one: where there are counts, they decide.
+void check_whole(const manifest_file& manifest, std::int64_t length, std::int64_t live,
+                 std::int64_t deleted) {
+    const bool counts_agree = manifest.live_files == live && deleted >= manifest.deleted_files;
+    if (manifest.length > length && !counts_agree)
+        fail("the file is cut short: it has {} of the {} bytes that the manifest list records",
+             length, *manifest.length);
+    if (manifest.live_files && manifest.live_files != live)
+        fail("it has {} live entries, but the manifest list records {}", live,
+             *manifest.live_files);
+}
+
 content_file read_entry(const avro_value& entry, const table& source, const manifest_file& manifest,
                         const std::set<int>& columns) {
     const avro_value record = entry.field(entry_field::data_file);
@@ -90,7 +118,10 @@ content_file read_entry(const avro_value& entry, const table& source, const mani
 
     const auto want = [&](int id) { file.stats.emplace_back().column_id = id; };
     for (const int id : columns) want(id);
-    if (file.content == file_content::position_deletes) want(deleted_path_column);
+    if (file.content == file_content::position_deletes) {
+        read_position_deletes(record, file);
+        want(deleted_path_column);
+    }
     if (file.content == file_content::equality_deletes) {
         const avro_value ids = record.field(entry_field::equality_ids);
         for (std::size_t i = 0; i < ids.size(); ++i)
@@ -106,20 +137,16 @@ std::vector<content_file> read_manifest(const table& source, const manifest_file
                                         const std::set<int>& columns) {
     const std::filesystem::path path = source.local_path(manifest.path);
     try {
-        // A file that was cut between two blocks is still valid Avro.
         const std::string bytes = read_file(path);
-        if (manifest.length > std::ssize(bytes))
-            fail("the file is cut short: it has {} of the {} bytes that the manifest list records",
-                 bytes.size(), *manifest.length);
-
         std::vector<content_file> files;
+        std::int64_t deleted = 0;
         for_each_avro_record(bytes, [&](const avro_value& entry) {
-            if (entry.field(entry_field::status).to_int() != status_deleted)
+            if (entry.field(entry_field::status).to_int() == status_deleted)
+                ++deleted;
+            else
                 files.push_back(read_entry(entry, source, manifest, columns));
         });
-        if (manifest.live_files && manifest.live_files != std::ssize(files))
-            fail("it has {} live entries, but the manifest list records {}", files.size(),
-                 *manifest.live_files);
+        check_whole(manifest, std::ssize(bytes), std::ssize(files), deleted);
         return files;
     } catch (const bad_input& error) {
         fail("{}: {}", path.string(), error.what());

@@ -15,6 +15,7 @@ enum : int {
     partition_spec_id = 502,
     added_files_count = 504,
     existing_files_count = 505,
+    deleted_files_count = 506,
     partitions = 507,
     contains_null = 509,
     lower_bound = 510,
@@ -52,6 +53,8 @@ manifest_file read_row(const avro_value& row, const table& source) {
     const auto added = row.find(list_field::added_files_count);
     const auto existing = row.find(list_field::existing_files_count);
     if (added && existing) manifest.live_files = std::int64_t{added->to_int()} + existing->to_int();
+    if (const auto deleted = row.find(list_field::deleted_files_count))
+        manifest.deleted_files = deleted->to_int();
 
     const auto& fields = source.spec_with(manifest.spec_id).fields;
     if (const auto summaries = row.find(list_field::partitions)) {

@@ -27,6 +27,7 @@ struct manifest_file {
     int spec_id = 0;
     std::int64_t sequence_number = 0;
     std::optional<std::int64_t> live_files; ///< added and existing
+    std::int64_t deleted_files = 0;
     std::optional<std::vector<partition_summary>> partitions;
 };
 

@@ -84,6 +84,8 @@ void bind_predicate(filter_op op, const im::filter& node, const schema& names, e
     const bool tests_nan = op == filter_op::is_nan || op == filter_op::not_nan;
     if (tests_null && field.required)
         result.push(op == filter_op::not_null);
+    else if (tests_null && field.type.id == type_id::unknown) // it holds only nulls
+        result.push(op == filter_op::is_null);
     else if (!tests_null && !tests_nan && test.values.empty())
         result.push(outcome_beyond_range(op, side));
     else

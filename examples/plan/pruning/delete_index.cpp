@@ -1,5 +1,7 @@
 #include "pruning/delete_index.hpp"
 
+#include "support/error.hpp"
+
 #include <algorithm>
 
 namespace plan {
@@ -31,29 +33,50 @@ bool keys_might_meet(const column& key, const column_stats& a, const column_stat
 
 delete_index::delete_index(const table& source, std::vector<std::vector<content_file>> manifests)
     : table_{&source} {
-    for (auto& files : manifests) {
-        for (content_file& file : files) {
-            any_bounds_ = any_bounds_ || file.has_bounds;
-            columns_.insert(file.equality_ids.begin(), file.equality_ids.end());
-            const bool global = file.content == file_content::equality_deletes &&
-                                source.spec_with(file.spec_id).is_unpartitioned();
-            group& home = global ? global_ : by_spec_and_partition_[file.spec_id][file.partition];
-            home.push_back(std::move(file));
-        }
-    }
+    for (auto& files : manifests)
+        for (content_file& file : files) add(std::move(file));
+    for (auto& [path, files] : by_data_file_) std::ranges::sort(files, {}, newest_affected);
     std::ranges::sort(global_, {}, newest_affected);
     for (auto& [spec_id, partitions] : by_spec_and_partition_)
         for (auto& [partition, files] : partitions) std::ranges::sort(files, {}, newest_affected);
 }
 
+void delete_index::add(content_file file) {
+    any_bounds_ = any_bounds_ || file.has_bounds;
+    columns_.insert(file.equality_ids.begin(), file.equality_ids.end());
+    const std::string data_file = file.referenced_data_file;
+    if (file.is_deletion_vector) {
+        if (!vectors_.emplace(data_file, std::move(file)).second)
+            fail("the data file {} has more than one deletion vector", data_file);
+        return;
+    }
+    const bool global = file.content == file_content::equality_deletes &&
+                        table_->spec_with(file.spec_id).is_unpartitioned();
+    group& home = !data_file.empty() ? by_data_file_[data_file]
+                  : global           ? global_
+                                     : by_spec_and_partition_[file.spec_id][file.partition];
+    home.push_back(std::move(file));
+}
+
 void delete_index::find(const content_file& data, std::vector<const content_file*>& found) const {
     found.clear();
+    // A deletion vector holds all of its data file's earlier position deletes, and so replaces
+    // them.
+    const auto vector = vectors_.find(data.path);
+    const bool has_vector =
+        vector != vectors_.end() && newest_affected(vector->second) >= data.sequence_number;
+    if (has_vector) found.push_back(&vector->second);
+
     const auto search = [&](const group& files) {
         auto next = std::ranges::lower_bound(files, data.sequence_number, {}, newest_affected);
         for (; next != files.end(); ++next)
-            if (might_apply(*next, data)) found.push_back(&*next);
+            if (!(has_vector && next->content == file_content::position_deletes) &&
+                might_apply(*next, data))
+                found.push_back(&*next);
     };
     search(global_);
+    if (const auto own = by_data_file_.find(data.path); own != by_data_file_.end())
+        search(own->second);
     const auto spec = by_spec_and_partition_.find(data.spec_id);
     if (spec == by_spec_and_partition_.end()) return;
     const auto partition = spec->second.find(data.partition);
@@ -61,6 +84,7 @@ void delete_index::find(const content_file& data, std::vector<const content_file
 }
 
 bool delete_index::might_apply(const content_file& deletes, const content_file& data) const {
+    if (!deletes.referenced_data_file.empty()) return true;
     if (!any_bounds_) return true; // Java then leaves the null counts unread as well
     if (deletes.content == file_content::position_deletes)
         return !deletes.has_bounds || might_name(deletes.stats_of(deleted_path_column), data.path);

@@ -5,6 +5,8 @@
 
 #include <map>
 #include <set>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace plan {
@@ -24,11 +26,14 @@ public:
 private:
     using group = std::vector<content_file>; // ordered by the newest data that each applies to
 
+    void add(content_file file);
     [[nodiscard]] bool might_apply(const content_file& deletes, const content_file& data) const;
 
     const table* table_;
     group global_;
     std::map<int, std::map<std::vector<value>, group>> by_spec_and_partition_;
+    std::unordered_map<std::string, group> by_data_file_;
+    std::unordered_map<std::string, content_file> vectors_; // by data file
     std::set<int> columns_;
     bool any_bounds_ = false;
 };

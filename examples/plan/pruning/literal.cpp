@@ -68,17 +68,22 @@ std::optional<integer> parse_decimal(std::string_view text, int scale, rounding 
     return negative ? -number : number;
 }
 
+std::optional<value> within_64_bits(integer number) {
+    return number == static_cast<std::int64_t>(number) ? std::optional<value>{number}
+                                                       : std::nullopt;
+}
+
 /// A date, a time or a timestamp, as Java reads them: with `t` and `z` in either case, a year that
 /// may have a sign and a fifth digit, and a point that needs no fraction.
 std::optional<value> parse_temporal(std::string text, const data_type& type) {
     std::ranges::replace(text, 't', 'T');
     std::ranges::replace(text, 'z', 'Z');
     icemetrics::detail::iso_reader in{text};
-    const auto time = [&in] {
+    const auto time = [&] {
         const std::size_t before = in.rest().size();
         const std::int64_t nanos = in.time_of_day();
         if (before - in.rest().size() == std::string_view{"00:00:00"}.size()) in.take('.');
-        return nanos / 1000;
+        return nanos * type.ticks_per_microsecond() / 1000;
     };
     integer result = 0;
     if (type.id != type_id::time) {
@@ -90,14 +95,14 @@ std::optional<value> parse_temporal(std::string text, const data_type& type) {
     }
     if (type.id != type_id::date) {
         in.require(type.id == type_id::time || in.take('T'));
-        result = result * 86'400'000'000 + time();
+        result = result * micros_per_day * type.ticks_per_microsecond() + time();
     }
-    if (type.id == type_id::timestamptz && !in.take('Z')) {
+    if ((type.id == type_id::timestamptz || type.id == type_id::timestamptz_ns) && !in.take('Z')) {
         const bool ahead = in.take('+');
         in.require(ahead || in.take('-'));
         result += ahead ? -time() : time();
     }
-    return in.done() ? std::optional<value>{result} : std::nullopt;
+    return in.done() ? within_64_bits(result) : std::nullopt;
 }
 
 std::optional<value> from_text(std::string_view text, const data_type& type) {
@@ -107,7 +112,9 @@ std::optional<value> from_text(std::string_view text, const data_type& type) {
     case type_id::date:
     case type_id::time:
     case type_id::timestamp:
-    case type_id::timestamptz: return parse_temporal(std::string{text}, type);
+    case type_id::timestamptz:
+    case type_id::timestamp_ns:
+    case type_id::timestamptz_ns: return parse_temporal(std::string{text}, type);
     case type_id::uuid: return parse_uuid(std::string{text});
     case type_id::fixed:
         if (std::ssize(text) != std::int64_t{2} * type.length) return std::nullopt;
@@ -121,8 +128,10 @@ constexpr double largest_float = std::numeric_limits<float>::max();
 
 template <class Number>
 std::optional<value> from_number(Number number, const data_type& type) {
+    // As in Java, a number is microseconds even for a column of nanoseconds.
     if constexpr (std::integral<Number>)
-        if (type.is_integral()) return integer{number};
+        if (type.is_integral())
+            return within_64_bits(integer{number} * type.ticks_per_microsecond());
     const auto wide = static_cast<double>(number);
     switch (type.id) {
     case type_id::float32:

@@ -38,10 +38,19 @@ void read_schemas(const json::value& metadata, table& result) {
     define(result.schema_with(result.current_schema_id));
 }
 
+/// -1, which is no column's, for a transform of several columns: none of those is known.
+int source_id_of(const json::value& field) {
+    if (json::find(field, "source-ids") == nullptr) return json::integer(field, "source-id");
+    const json::array& ids = json::list(field, "source-ids");
+    return ids.size() == 1
+               ? json::integer(boost::json::object{{"source-ids", ids[0]}}, "source-ids")
+               : -1;
+}
+
 partition_spec read_spec(const json::array& fields, const table& owner) {
     partition_spec spec;
     for (const auto& field : fields) {
-        const int source_id = json::integer(field, "source-id");
+        const int source_id = source_id_of(field);
         const std::string name = json::string(field, "transform");
         const transform function = parse_transform(name);
         // Once a dropped column's schemas have expired, no filter can name it and any type will do.
@@ -91,10 +100,11 @@ snapshot read_snapshot(const json::value& document) {
 
 table read_table(const json::value& metadata) {
     const int version = json::integer(metadata, "format-version");
-    if (version != 1 && version != 2)
-        fail("format version {} is not supported, only 1 and 2", version);
+    if (version < 1 || version > 3)
+        fail("format version {} is not supported, only 1 to 3", version);
 
     table result;
+    result.format_version = version;
     result.location = json::string(metadata, "location");
     result.properties = read_strings(metadata, "properties");
     read_schemas(metadata, result);
@@ -109,11 +119,12 @@ table read_table(const json::value& metadata) {
 
 } // namespace
 
-table load_table(const std::filesystem::path& directory) {
-    const std::filesystem::path file = find_metadata_file(directory);
+table load_table(const std::filesystem::path& path) {
+    const std::filesystem::path file = find_metadata_file(path);
     try {
         table result = read_table(json::parse(read_text_file(file)));
-        result.directory = directory;
+        result.directory = table_folder_of(path);
+        result.metadata_folder = file.parent_path();
         return result;
     } catch (const bad_input& error) {
         fail("{}: {}", file.string(), error.what());

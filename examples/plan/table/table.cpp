@@ -48,7 +48,13 @@ std::filesystem::path table::local_path(std::string_view uri) const {
         if (!escapes && std::filesystem::exists(directory / inside)) return directory / inside;
     }
     // The table was moved, or this file was written under another scheme or folder.
-    return directory / "metadata" / std::filesystem::path{uri}.filename();
+    std::filesystem::path beside = metadata_folder / std::filesystem::path{uri}.filename();
+    const std::filesystem::path as_named{uri.starts_with("file:") ? uri.substr(5) : uri};
+    std::error_code unreadable;
+    const bool is_elsewhere = as_named.is_absolute() &&
+                              !std::filesystem::exists(beside, unreadable) &&
+                              std::filesystem::exists(as_named, unreadable);
+    return is_elsewhere ? as_named : beside;
 }
 
 } // namespace plan

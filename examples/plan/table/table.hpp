@@ -38,6 +38,8 @@ struct snapshot {
 /// What a table's metadata file says. The look-ups throw when there is no such thing.
 struct table {
     std::filesystem::path directory;
+    std::filesystem::path metadata_folder;
+    int format_version = 0;
     std::string location;
     std::map<std::string, std::string> properties;
     std::map<int, schema> schemas;
@@ -52,11 +54,11 @@ struct table {
     [[nodiscard]] const partition_spec& spec_with(int id) const;
     [[nodiscard]] const snapshot& snapshot_with(std::int64_t id) const;
 
-    /// Where a file that the metadata names lies under `directory`.
+    /// Where a file that the metadata names lies on this machine.
     [[nodiscard]] std::filesystem::path local_path(std::string_view uri) const;
 };
 
-/// Reads the current metadata of a table of format version 1 or 2.
-table load_table(const std::filesystem::path& directory);
+/// Reads a table of format version 1 to 3, from its folder or from one of its metadata files.
+table load_table(const std::filesystem::path& path);
 
 } // namespace plan

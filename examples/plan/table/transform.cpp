@@ -10,8 +10,6 @@
 namespace plan {
 namespace {
 
-constexpr integer micros_per_hour = 3'600'000'000;
-
 integer floor_div(integer number, integer divisor) {
     return number / divisor - (number % divisor < 0 ? 1 : 0);
 }
@@ -41,7 +39,7 @@ std::string bytes_to_hash(const data_type& type, const value& input) {
         while (number >> (8 * size - 1) != 0 && number >> (8 * size - 1) != -1) ++size;
         return big_endian_bytes(number, size);
     }
-    std::string bytes = big_endian_bytes(number, 8);
+    std::string bytes = big_endian_bytes(floor_div(number, type.ticks_per_microsecond()), 8);
     std::ranges::reverse(bytes);
     return bytes;
 }
@@ -60,8 +58,9 @@ value truncated(const data_type& type, const value& input, int width) {
 }
 
 integer time_units(transform_id unit, const data_type& type, integer time) {
-    if (unit == transform_id::hour) return floor_div(time, micros_per_hour);
-    const integer days = type.id == type_id::date ? time : floor_div(time, 24 * micros_per_hour);
+    const integer day = micros_per_day * type.ticks_per_microsecond();
+    if (unit == transform_id::hour) return floor_div(time, day / 24);
+    const integer days = type.id == type_id::date ? time : floor_div(time, day);
     if (unit == transform_id::day) return days;
     const integer months = months_since_1970(days);
     return unit == transform_id::month ? months : floor_div(months, 12);
@@ -87,18 +86,17 @@ transform parse_transform(std::string_view name) {
 
 bool transform::accepts(const data_type& source) const {
     using enum type_id;
-    const bool is_timestamp = source.id == timestamp || source.id == timestamptz;
     switch (id) {
     case transform_id::identity: return true;
     case transform_id::bucket:
-        return source.id != boolean && !source.is_floating() && !source.is_nested();
+        return source.id != boolean && !source.is_floating() && !source.is_opaque();
     case transform_id::truncate:
         return source.id == int32 || source.id == int64 || source.id == decimal ||
                source.id == string || source.id == binary;
     case transform_id::year:
     case transform_id::month:
-    case transform_id::day: return is_timestamp || source.id == date;
-    case transform_id::hour: return is_timestamp;
+    case transform_id::day: return source.is_timestamp() || source.id == date;
+    case transform_id::hour: return source.is_timestamp();
     case transform_id::none: return !source.is_nested();
     default: return false;
     }

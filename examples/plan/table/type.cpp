@@ -10,13 +10,17 @@ namespace plan {
 namespace {
 
 // In the order of type_id.
-constexpr std::array<std::string_view, 17> type_names{
-    "boolean",     "int",    "long", "float", "double", "decimal", "date", "time", "timestamp",
-    "timestamptz", "string", "uuid", "fixed", "binary", "struct",  "list", "map"};
+constexpr std::array<std::string_view, 23> type_names{
+    "boolean",  "int",       "long",      "float",       "double",       "decimal",
+    "date",     "time",      "timestamp", "timestamptz", "timestamp_ns", "timestamptz_ns",
+    "string",   "uuid",      "fixed",     "binary",      "unknown",      "variant",
+    "geometry", "geography", "struct",    "list",        "map"};
 
 } // namespace
 
 data_type parse_type(std::string_view name) {
+    if (between(name, "geometry(", ")")) return {.id = type_id::geometry};
+    if (between(name, "geography(", ")")) return {.id = type_id::geography};
     if (const auto inside = between(name, "decimal(", ")")) {
         const auto parts = split(*inside, ',');
         const auto precision = parse_integer<int>(trim(parts.front()));

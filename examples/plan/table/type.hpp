@@ -16,10 +16,16 @@ enum class type_id {
     time,
     timestamp,
     timestamptz,
+    timestamp_ns,
+    timestamptz_ns,
     string,
     uuid,
     fixed,
     binary,
+    unknown,
+    variant,
+    geometry,
+    geography,
     structure,
     list,
     map,
@@ -34,8 +40,17 @@ struct data_type {
     /// An int or long, or a date or time, which are stored as one.
     [[nodiscard]] bool is_integral() const {
         return id == type_id::int32 || id == type_id::int64 ||
-               (id >= type_id::date && id <= type_id::timestamptz);
+               (id >= type_id::date && id <= type_id::timestamptz_ns);
     }
+    [[nodiscard]] bool is_timestamp() const {
+        return id >= type_id::timestamp && id <= type_id::timestamptz_ns;
+    }
+    /// Of a time or a timestamp.
+    [[nodiscard]] int ticks_per_microsecond() const {
+        return id == type_id::timestamp_ns || id == type_id::timestamptz_ns ? 1000 : 1;
+    }
+    /// It has no literals, and so can only be tested for null.
+    [[nodiscard]] bool is_opaque() const { return id >= type_id::unknown; }
     [[nodiscard]] bool is_floating() const {
         return id == type_id::float32 || id == type_id::float64;
     }

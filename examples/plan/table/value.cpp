@@ -40,6 +40,8 @@ bool is_nan(const value& v) {
 value decode_value(const data_type& type, std::string_view bytes) {
     // The size decides, not the type: files from before a promotion keep their 4-byte bounds.
     const std::size_t size = bytes.size();
+    if (type.is_timestamp() && size == 4) // it was a date
+        return little_endian(bytes) * micros_per_day * type.ticks_per_microsecond();
     if (type.is_integral() && (size == 4 || size == 8)) return little_endian(bytes);
     switch (type.id) {
     case type_id::boolean:

@@ -13,6 +13,8 @@ namespace plan {
 /// Wide enough for a decimal of 38 digits.
 __extension__ using integer = __int128;
 
+inline constexpr integer micros_per_day = 86'400'000'000;
+
 /// A float or double in Iceberg's order: -0 before 0, and one NaN after everything else.
 struct real {
     double number = 0;
