@@ -35,23 +35,28 @@ bool record_reader::at_object() {
 }
 
 void record_reader::read_object() {
-    const bool begins_line = current_.blank;
     if (current_.blank && current_.indent <= debris_indent_) debris_indent_.reset();
     current_.blank = false;
     note_time();
     const bool is_torn = prefix_.text().ends_with('}') && has(prefix_.text(), "\":");
     if (prefix_.empty() || open_arrays_ > 0 || is_torn) settle_line();
     previous_line_.clear();
-    if (begins_line || !prefix_.empty()) {
-        const bool has_prefix = !prefix_.empty() && !debris_indent_;
-        if (read_report_line()) return void(is_log_ = is_log_ || has_prefix);
-    }
+    const std::string_view line = object_line();
+    if (begins_with_its_type(line) && read_report_line(line)) return;
 
     const line_number first_line = line_;
     in_.set_mark();
-    const extent reach = scan_object();
+    object_outline outline = outline_of(line);
+    extent reach{.closed =
+                     outline.end == line.size() && outline.first && !outline.keys.is_report()};
+    if (reach.closed) { // a structured log's entry
+        in_.advance(line.size());
+        bytes_scanned_ += line.size();
+    } else {
+        reach = scan_object();
+        if (in_.marked().size() != outline.end) outline = outline_of(in_.marked());
+    }
     const std::string_view text = in_.marked();
-    const object_outline outline = outline_of(text);
     if (reach.too_large) {
         refuse_size(first_line);
     } else if (!outline.keys.is_report() && outline.first && (reach.closed || reach.wraps_many)) {
@@ -70,15 +75,19 @@ void record_reader::read_object() {
     in_.drop_mark();
 }
 
-/// The usual case, which needs no search for the end: a report that is all the rest of its line.
-bool record_reader::read_report_line() {
-    if (!begins_with_its_type(in_.ahead())) return false;
+/// The rest of the line, if it has arrived, is of a usual length and ends as an object does.
+/// Most objects are all of that, and then need no search for their end.
+std::string_view record_reader::object_line() {
     const std::string_view ahead = in_.ahead().substr(0, usual_line);
     const std::string_view line = ahead.substr(0, ahead.find('\n'));
-    if (line.size() == ahead.size() || !line.ends_with('}')) return false;
+    return line.size() < ahead.size() && line.ends_with('}') ? line : std::string_view{};
+}
+
+bool record_reader::read_report_line(std::string_view line) {
     auto report = icemetrics::parse_report(line, limits);
     if (!report) return false;
     in_.advance(line.size());
+    is_log_ = is_log_ || (!prefix_.empty() && !debris_indent_);
     deliver(line_, *report, line);
     return true;
 }

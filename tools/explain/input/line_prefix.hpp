@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace explain {
 
@@ -19,14 +20,20 @@ public:
         const bool quoted = open_string().has_value();
         text_.replace(kept_end, text_.size() - 2 * kept_end, " ");
         looked_at_ = text_.size();
+        given_ = 0;
         quote_.reset();
         if (quoted) quote_ = text_.size() - kept_end - 1, text_[*quote_] = '"';
     }
 
     void clear() noexcept {
         text_.clear();
-        looked_at_ = 0;
+        looked_at_ = given_ = 0;
         quote_.reset();
+    }
+
+    /// What has been appended since the last call.
+    std::string_view new_text() noexcept {
+        return text().substr(std::exchange(given_, text_.size()));
     }
 
     /// The end of the text from its last quote on, if that opens a string.
@@ -49,6 +56,7 @@ private:
 
     std::string text_;
     std::size_t looked_at_ = 0; // for quotes
+    std::size_t given_ = 0;
     std::optional<std::size_t> quote_;
 };
 

@@ -28,7 +28,9 @@ constexpr std::array<std::string_view, 7> telling_keys{
 /// The position of the quote that closes the string which opens at `quote`.
 std::size_t closing_quote(std::string_view text, std::size_t quote) {
     std::size_t at = quote + 1;
-    while (at < text.size() && text[at] != '"' && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
+    for (; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
+        if (text[at] == '\\') [[unlikely]]
+            ++at;
     return std::min(at, text.size());
 }
 
@@ -36,7 +38,7 @@ class outliner {
 public:
     object_outline read(std::string_view text) {
         std::string_view last_string;
-        for (std::size_t at = 0; at < text.size(); ++at) {
+        for (std::size_t at = 0; at < text.size() && !outline_.end; ++at) {
             const char c = text[at];
             if (c == '"') {
                 const std::size_t end = closing_quote(text, at);
@@ -75,10 +77,12 @@ private:
         if (open_.empty()) return;
         const open_object object = open_.back();
         open_.pop_back();
-        if (object.begin == 0)
+        if (object.begin == 0) {
             outline_.keys = object.keys;
-        else if (object.keys.is_report())
+            outline_.end = end;
+        } else if (object.keys.is_report()) {
             found({object.begin, end, object.keys});
+        }
     }
 
     void found(const inner_report& report) {

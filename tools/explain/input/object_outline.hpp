@@ -33,6 +33,7 @@ struct inner_report {
 
 struct object_outline {
     report_keys keys{};
+    std::optional<std::size_t> end{};    ///< By its braces alone.
     std::optional<inner_report> first{}; ///< The outermost of those that begin first.
     bool has_more = false;               ///< Others follow it.
 };
@@ -40,7 +41,8 @@ struct object_outline {
 /// Whether an object begins with `report-type`, as nearly every report does.
 bool begins_with_its_type(std::string_view object) noexcept;
 
-/// One pass over the brackets, quotes and keys of an object, which may be cut short or invalid.
+/// One pass over the braces, quotes and keys of the object that begins the text, which may be cut
+/// short or invalid.
 object_outline outline_of(std::string_view object);
 
 } // namespace explain

@@ -134,7 +134,7 @@ void record_reader::finish() {
 
 /// Call where a record begins. Indented text has its prefix on the line before.
 void record_reader::note_time() {
-    if (const auto time = time_in(prefix_.text()))
+    if (const auto time = time_in(prefix_.new_text()))
         current_.time = time;
     else if (const std::string_view before = previous_line_.text();
              !current_.time && before.substr(0, before.find_last_not_of(' ') + 1).ends_with(':'))

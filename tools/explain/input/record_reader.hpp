@@ -82,7 +82,8 @@ private:
 
     bool at_object();
     void read_object();
-    bool read_report_line();
+    std::string_view object_line();
+    bool read_report_line(std::string_view line);
     extent scan_object();
     void unwrap(line_number first_line, const extent& reach, const object_outline& outline);
     void recover(line_number first_line, const extent& reach, const object_outline& outline,
