@@ -134,7 +134,8 @@ class Rules(unittest.TestCase):
 
     def test_what_is_cheap_each_time_is_free_however_often(self):
         self.check([scan(0.02, 1, 128 * MIB, (50, 0), 5000) for _ in range(2000)])
-        self.check([scan(0.02, 18, 20 * KIB, (18, 0), 0) for _ in range(2000)])
+        self.check([scan(0.02, 40, 20 * KIB, (40, 0), 0) for _ in range(2000)])
+        self.check([scan(0.2, 500, 26 * MIB, (9, 90), 0) for _ in range(500)])
 
     def test_reading_all_is_no_fault_without_a_filter(self):
         given = log_of([scan(1, 40_000, 19 * TIB / 40_000, (8, 0), 0)])

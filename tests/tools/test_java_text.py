@@ -39,6 +39,7 @@ class Pairs(unittest.TestCase):
             'suffix': lambda text: f'\x1b[32m{text}\x1b[0m (3 ms) {{a={{b=1}}}}',
             'stray quote': lambda text: f'INFO 5" disk: {text}',
             'indented': lambda text: f'{PREFIX}\n{indented(text)}',
+            'pasted': lambda text: indented(text).replace(' ', '\xa0') + ' and more',
             'Docker': lambda text: '\n'.join(
                 compact({'log': line + '\n', 'stream': 'stderr'})
                 for line in (PREFIX + text).split('\n')),
@@ -154,6 +155,7 @@ class BadText(unittest.TestCase):
             self.check([cut + '\n' for cut in cuts], PREFIX + SCAN_TEXT, SCAN)
             self.check([cut + '\n' for cut in cuts], compact(COMMIT), COMMIT)
             self.check(cuts[4:], SCAN_TEXT, SCAN)
+            self.check([PREFIX + text[:9] + '\n'], SCAN_TEXT, SCAN)
 
     def test_indented_and_cut_at_any_point(self):
         text = indented(SCAN_TEXT)

@@ -50,7 +50,8 @@ double in_unpruned_bytes(const im::scan_report& report, const figures& scan) {
 double in_small_files(const figures& read) noexcept {
     if (read.bytes == 0) return 0; // a changelog of removals, or a size that was not reported
     const double needless = read.files - read.bytes / large_enough_file - free_files;
-    return std::max(needless, 0.0) * seconds_to_open_a_file;
+    const bool is_marginal = needless <= std::max(free_files, read.files / 4);
+    return is_marginal ? 0 : needless * seconds_to_open_a_file;
 }
 
 // The totals do not say how many data files each applies to, so it is charged for one.

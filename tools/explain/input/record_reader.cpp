@@ -108,7 +108,7 @@ void record_reader::settle_line() {
     if (looks_like_remains(text)) {
         any_record_ = true;
         heard_->problem(in_.origin_of(line_).line,
-                        "a report without its beginning, or quoted otherwise than in JSON");
+                        "only part of a report, or one that is quoted otherwise than in JSON");
     } else if (!is_log_) {
         is_log_ = looks_like_a_log_line(text);
         note_stray_line(line_);

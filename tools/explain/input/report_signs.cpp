@@ -37,6 +37,7 @@ bool looks_like_wire_json(std::string_view text) {
 }
 
 bool looks_like_remains(std::string_view text) {
+    if (has(text, "metrics report: Scan") || has(text, "metrics report: Commit")) return true;
     if (!has(text, "}") && !has(text, "\":") && !has(text, "':")) return false;
     return has_key(text, "report-type") || has_key(text, "projected-field-ids") ||
            (has_key(text, "table-name") && has_key(text, "snapshot-id")) ||

@@ -17,7 +17,7 @@ inline bool has(std::string_view text, std::string_view part) {
 /// Wire JSON, whatever its quotes have become, and however early it was cut.
 bool looks_like_wire_json(std::string_view text);
 
-/// The middle or the end of a report of either form.
+/// The very beginning, the middle or the end of a report of either form.
 bool looks_like_remains(std::string_view text);
 
 /// Whether a JSON string, still escaped, has a report in it.

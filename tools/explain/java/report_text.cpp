@@ -141,6 +141,34 @@ void read_body(cursor& in, Report& report, reading& state) {
     read_metadata(in, report.metadata, state);
 }
 
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
+/// Text that was pasted from a web page or a chat has these between its members.
+bool has_no_break_spaces(std::string_view text) {
+    for (auto at = text.find(no_break_space, 1); at != text.npos;
+         at = text.find(no_break_space, at + 1))
+        if (text[at - 1] == ',' || text[at - 1] == '\n') return true;
+    return false;
+}
+
+std::string with_plain_spaces(std::string_view text) {
+    std::string plain;
+    while (!text.empty()) {
+        const bool is_no_break = text.starts_with(no_break_space);
+        plain += is_no_break ? ' ' : text[0];
+        text.remove_prefix(is_no_break ? no_break_space.size() : 1);
+    }
+    return plain;
+}
+
+/// The length of the part of `text` that `with_plain_spaces` makes `plain_length` bytes of.
+std::size_t length_within(std::string_view text, std::size_t plain_length) {
+    std::size_t length = 0;
+    for (; plain_length > 0; --plain_length)
+        length += text.substr(length).starts_with(no_break_space) ? no_break_space.size() : 1;
+    return length;
+}
+
 bool is_utf8(std::string_view text) {
     if (im::detail::is_ascii(text)) return true;
     while (!text.empty()) {
@@ -182,14 +210,17 @@ im::result<text_report> read_report(im::operation_kind kind, std::string_view te
     if (text.size() > limits.max_bytes)
         return im::error{"", "exceeds the size limit of " + std::to_string(limits.max_bytes) +
                                  " bytes"};
-    cursor in{text};
+    const bool pasted = has_no_break_spaces(text.substr(0, text.find("MetricsResult{")));
+    const std::string plain = pasted ? with_plain_spaces(text) : "";
+    cursor in{pasted ? plain : text};
     reading state{limits};
     text_report read;
     if (kind == im::operation_kind::scan)
         read_body(in, read.report.emplace<im::scan_report>(), state);
     else
         read_body(in, read.report.emplace<im::commit_report>(), state);
-    read.length = text.size() - in.rest.size();
+    read.length =
+        pasted ? length_within(text, plain.size() - in.rest.size()) : text.size() - in.rest.size();
     if (!is_utf8(text.substr(0, read.length))) return im::error{"", "the text is not UTF-8"};
     read.doubts = std::move(state.doubts);
     return read;
