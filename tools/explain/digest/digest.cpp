@@ -62,7 +62,9 @@ std::vector<sick_table> digest::sick_tables() const {
         for (const problem& each : table.problems) table.wasted_seconds += each.wasted_seconds;
         if (!table.problems.empty()) sick.push_back(std::move(table));
     }
-    std::ranges::stable_sort(sick, std::greater{}, &sick_table::wasted_seconds);
+    std::ranges::sort(sick, {}, [](const sick_table& table) {
+        return std::pair{-table.wasted_seconds, table.name};
+    });
     return sick;
 }
 

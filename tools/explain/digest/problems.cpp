@@ -8,7 +8,6 @@
 #include <array>
 #include <cctype>
 #include <cmath>
-#include <functional>
 
 namespace explain {
 namespace {
@@ -55,7 +54,9 @@ public:
         check_totals();
         check_commits();
         check_failures();
-        std::ranges::stable_sort(found_, std::greater{}, &problem::wasted_seconds);
+        std::ranges::sort(found_, {}, [](const problem& each) {
+            return std::pair{-each.wasted_seconds, each.kind};
+        });
         return std::move(found_);
     }
 

@@ -2,9 +2,9 @@
 
 #include <icemetrics/report/filter/detail/iso_time.hpp>
 
-#include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 
 namespace explain {
 namespace {
@@ -60,13 +60,11 @@ std::optional<log_time> counted_time_in(std::string_view text) {
          {R"("ts":)", R"("time":)", R"(timestamp":)", R"("timeMillis":)", R"("epochSecond":)"}) {
         const std::size_t at = text.find(key);
         if (at == text.npos) continue;
-        const std::string_view number =
-            text.substr(std::min(text.find_first_not_of(' ', at + key.size()), text.size()), 32);
-        double count = 0;
-        std::from_chars(std::to_address(number.begin()), std::to_address(number.end()), count);
+        const std::string number{text.substr(at + key.size(), longest_time)};
+        const double count = std::strtod(number.c_str(), nullptr);
         for (const double per_second : {1.0, 1e3, 1e6, 1e9})
             if (const double seconds = count / per_second; seconds >= 1e9 && seconds < 1e10)
-                return log_time{milliseconds{static_cast<std::int64_t>(seconds * 1000 + 0.5)}};
+                return log_time{milliseconds{std::llround(seconds * 1000)}};
     }
     return std::nullopt;
 }

@@ -73,7 +73,8 @@ bool looks_like_a_log_line(std::string_view text) {
 
 bool begins_an_entry(std::string_view line) {
     constexpr std::size_t date_and_time = 28;
-    if (line.starts_with(' ') || line.starts_with('\t')) return false;
+    if (line.starts_with(' ') || line.starts_with('\t') || line.starts_with(java::no_break_space))
+        return false;
     const std::string_view start =
         line.substr(0, std::min(line.find_first_of("'\"="), date_and_time));
     return looks_like_a_log_line(start) || looks_like_wire_json(line) || has(line, go_text_start) ||

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <utility>
 
 namespace explain::java {
@@ -40,10 +41,10 @@ im::literal bare_literal(std::string_view text) {
         return text.substr(2, text.size() - 3);
     cursor in{text};
     if (const auto number = in.integer(); number && in.rest.empty()) return *number;
-    double number = 0;
-    const char* last = std::to_address(text.end());
-    const auto [end, failure] = std::from_chars(std::to_address(text.begin()), last, number);
-    if (failure == std::errc{} && end == last && std::isfinite(number)) return number;
+    const std::string terminated{text};
+    char* end = nullptr;
+    const double number = std::strtod(terminated.c_str(), &end);
+    if (end == terminated.c_str() + text.size() && std::isfinite(number)) return number;
     return text; // such as a UUID
 }
 

@@ -141,9 +141,6 @@ void read_body(cursor& in, Report& report, reading& state) {
     read_metadata(in, report.metadata, state);
 }
 
-constexpr std::string_view no_break_space = "\xC2\xA0";
-
-/// Text that was pasted from a web page or a chat has these between its members.
 bool has_no_break_spaces(std::string_view text) {
     for (auto at = text.find(no_break_space, 1); at != text.npos;
          at = text.find(no_break_space, at + 1))

@@ -11,6 +11,9 @@
 /// Reads reports as Java Iceberg's `toString()` writes them into logs.
 namespace explain::java {
 
+/// Text that was pasted from a web page or a chat may have these in place of its spaces.
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 struct text_report {
     icemetrics::parsed_report report;
     std::size_t length = 0; ///< Of the text that was read; more may follow it.
