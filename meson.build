@@ -30,10 +30,12 @@ else
                   '-lopentelemetry_common'])
 endif
 
-icemetrics_fmt_dep = declare_dependency(dependencies: [icemetrics_dep, fmt_dep])
+icemetrics_fmt_dep = declare_dependency(dependencies: [icemetrics_dep, fmt_dep],
+                                        compile_args: '-DICEMETRICS_WITH_FMT')
 icemetrics_json_dep = declare_dependency(dependencies: [icemetrics_dep, boost_json_dep])
 icemetrics_rest_dep = declare_dependency(
-    dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, curl_dep])
+    dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, curl_dep],
+    compile_args: '-DICEMETRICS_WITH_REST')
 icemetrics_otel_dep = declare_dependency(dependencies: [icemetrics_dep, otel_api_dep])
 icemetrics_prometheus_dep = declare_dependency(dependencies: [icemetrics_dep, prometheus_dep])
 
@@ -48,6 +50,9 @@ add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), l
 
 if not meson.is_subproject()
   subdir('.packaging')
+endif
+if get_option('libicemetrics') or get_option('tests') or get_option('benchmarks')
+  subdir('.packaging/c')
 endif
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('tools')

@@ -42,5 +42,10 @@ foreach(_icemetrics_part IN LISTS icemetrics_FIND_COMPONENTS)
                         "it has fmt, json, rest, otel and prometheus")
   endif()
   _icemetrics_target(${_icemetrics_part} ${_icemetrics_libraries})
+  if(_icemetrics_part MATCHES "^(fmt|rest)$") # tells src.hpp what is linked
+    string(TOUPPER ${_icemetrics_part} _icemetrics_macro)
+    set_property(TARGET icemetrics::${_icemetrics_part} PROPERTY INTERFACE_COMPILE_DEFINITIONS
+                 ICEMETRICS_WITH_${_icemetrics_macro})
+  endif()
   set(icemetrics_${_icemetrics_part}_FOUND TRUE)
 endforeach()

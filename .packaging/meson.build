@@ -5,9 +5,11 @@ install_subdir('..' / headers / 'icemetrics', install_dir: get_option('includedi
 pkgconfig = import('pkgconfig')
 foreach name, part : {
   'icemetrics': {'libraries': '-pthread'},
-  'icemetrics-fmt': {'requires': ['icemetrics', 'fmt >= 7.1']},
+  'icemetrics-fmt': {'requires': ['icemetrics', 'fmt >= 7.1'],
+                     'extra_cflags': '-DICEMETRICS_WITH_FMT'},
   'icemetrics-json': {'requires': 'icemetrics', 'libraries': '-lboost_json'},
-  'icemetrics-rest': {'requires': ['icemetrics-fmt', 'icemetrics-json', 'libcurl']},
+  'icemetrics-rest': {'requires': ['icemetrics-fmt', 'icemetrics-json', 'libcurl >= 7.66'],
+                      'extra_cflags': '-DICEMETRICS_WITH_REST'},
   'icemetrics-otel': {'requires': ['icemetrics', 'opentelemetry_api']},
   'icemetrics-prometheus': {'requires': ['icemetrics', 'prometheus-cpp-core']},
 }

@@ -8,6 +8,7 @@ executable('counting_benchmarks', 'add.cpp', 'scan.cpp',
            link_with: shared_library('add_in_shared_library', 'shared_library.cpp',
                                      dependencies: benchmark_dep),
            dependencies: [benchmark_dep, dependency('tbb'), prometheus_dep])
+executable('c_benchmarks', 'c_events.cpp', dependencies: [benchmark_dep, icemetrics_c_dep])
 executable('memory_benchmarks', 'memory.cpp', '../tests/harness/allocations.cpp',
            dependencies: benchmark_dep)
 executable('wire_benchmarks', 'wire.cpp', dependencies: [benchmark_dep, icemetrics_json_dep])

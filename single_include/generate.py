@@ -26,6 +26,8 @@ BASES: dict[str, list[str]] = {
     "rest.hpp": ["icemetrics.hpp", "json.hpp"],
     "otel.hpp": ["core.hpp"],
     "prometheus.hpp": ["core.hpp"],
+    "icemetrics.h": [],
+    "src.hpp": ["delivery.hpp"],
 }
 
 # An exporter's registration needs the registry, and with it the pattern engine. Rather than carry
@@ -36,10 +38,12 @@ OPTIONAL: dict[str, str] = {
 }
 
 OWN_INCLUDE = re.compile(r"^#include <icemetrics/(.+)>.*\n", re.MULTILINE)
+# A public header that a macro chooses stays an include, in its place.
+CHOSEN_INCLUDE = re.compile(r"<icemetrics/(.+)> // only if asked for")
 
 
 def read(part: str) -> str:
-    return (SOURCE / part).read_text(encoding="utf-8")
+    return CHOSEN_INCLUDE.sub(r'"\1"', (SOURCE / part).read_text(encoding="utf-8"))
 
 
 def parts_of(header: str, found: list[str]) -> list[str]:

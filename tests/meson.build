@@ -22,6 +22,7 @@ subdir('explain')
 subdir('reporters')
 subdir('record')
 subdir('tracing')
+subdir('c')
 
 # These need only the standard library, so they also run cross-compiled and without exceptions.
 test('core',

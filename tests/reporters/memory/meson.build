@@ -2,6 +2,6 @@
 test('reporter_memory',
      executable('reporter_memory_tests', 'failing_new.cpp', 'sweep_test.cpp',
                 dependencies: [suite_dep, icemetrics_rest_dep, icemetrics_prometheus_dep,
-                               httplib_dep],
+                               icemetrics_c_dep, httplib_dep],
                 override_options: as_one_file),
      suite: 'once', timeout: 120)

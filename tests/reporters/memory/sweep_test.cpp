@@ -2,6 +2,7 @@
 #include "reporters/background/common.hpp"
 #include "reporters/rest/loopback_server.hpp"
 
+#include <icemetrics/icemetrics.h>
 #include <icemetrics/prometheus.hpp>
 #include <icemetrics/rest.hpp>
 
@@ -143,6 +144,55 @@ TEST_CASE_FIXTURE(catalog_process,
     harness::restore_allocations();
     CHECK(starved.error().cause == "out of memory");
     CHECK_FALSE(cached.get()->is_noop());
+}
+
+TEST_CASE("a lack of memory throws nothing through the C functions") {
+    const auto str = icemetrics_str;
+    const icemetrics_text text = str("a text too long for a short string");
+    const icemetrics_pair pair{str("metrics-reporter-impl"), str("logging")};
+    const icemetrics_literal value{ICEMETRICS_STRING, 0, 0, text};
+    int explained = 0;
+    const auto explain = [](void* count, const char*, size_t, icemetrics_report* report) {
+        *static_cast<int*>(count) += icemetrics_report_explain(report, nullptr) != nullptr;
+    };
+    const icemetrics_options options{
+        sizeof options, &pair,   1, explain, [](void*, const char*, size_t) {},
+        &explained,     nullptr, 0, 0};
+    const auto use_everything = [&] {
+        auto* context = icemetrics_context_open(&options, nullptr);
+        auto* table = icemetrics_table_open(context, text, &text, 1, text, nullptr);
+        auto* metric = icemetrics_metric_declare(context, text, ICEMETRICS_COUNT, nullptr);
+        auto* filter = icemetrics_filter_and(
+            icemetrics_filter_predicate(ICEMETRICS_EQ, text, text, &value, 1, nullptr),
+            icemetrics_filter_not(icemetrics_filter_from_trusted_json(text, nullptr)));
+        auto* scan = icemetrics_scan_start(table);
+        auto* local = icemetrics_local_start(scan);
+        icemetrics_local_add(local, metric, 1);
+        icemetrics_local_free(local);
+        std::int64_t counted = 0;
+        icemetrics_scan_so_far(scan, &text, &counted, 1);
+        const icemetrics_scan_info info{sizeof info, 1, 1, nullptr, nullptr, 0, filter, &pair, 1};
+        icemetrics_scan_finish(scan, &info);
+        auto* commit = icemetrics_commit_start(table);
+        icemetrics_commit_fail(commit, text, nullptr);
+        icemetrics_commit_free(commit);
+        icemetrics_scan_free(scan);
+        icemetrics_filter_free(filter);
+        icemetrics_metric_free(metric);
+        icemetrics_table_free(table);
+        icemetrics_context_free(context);
+    };
+    for (const bool for_good : {false, true}) {
+        std::int64_t successes = 0;
+        for (bool failed = true; failed; ++successes) {
+            explained = 0;
+            harness::fail_allocation(successes, for_good);
+            use_everything();
+            failed = harness::restore_allocations();
+        }
+        CHECK(successes > 50);
+        CHECK(explained == 2);
+    }
 }
 
 TEST_CASE("a pattern's memory does not grow with the size of a class that it repeats") {

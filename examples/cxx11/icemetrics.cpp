@@ -1,0 +1,2 @@
+// The engine's one C++20 file, which defines the functions of icemetrics.h.
+#include <icemetrics/src.hpp>

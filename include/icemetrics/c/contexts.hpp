@@ -1,0 +1,152 @@
+#pragma once
+
+#include <icemetrics/c/detail/c_call.hpp>
+#include <icemetrics/c/detail/c_reporters.hpp>
+#include <icemetrics/c/detail/handles.hpp>
+#include <icemetrics/icemetrics.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+// The functions of icemetrics.h for errors, contexts, tables and declared metrics.
+namespace icemetrics::detail {
+
+inline context_options options_from(c_call& call, const icemetrics_options& given) {
+    call.known_flags("flags", given.flags, ICEMETRICS_KEEP_LITERALS);
+    context_options options{.mask_literals = (given.flags & ICEMETRICS_KEEP_LITERALS) == 0};
+    for (const auto each : call.array("unsupported", given.unsupported, given.unsupported_count)) {
+        const std::string_view name = call.text("unsupported", each);
+        const auto of_scans = metric_named<scan_metric>(name);
+        const auto of_commits = metric_named<commit_metric>(name);
+        if (of_scans) options.unsupported.insert(*of_scans);
+        if (of_commits) options.unsupported.insert(*of_commits);
+        if (!of_scans && !of_commits)
+            call.refuse("unsupported", "unknown metric " + in_quotes(name));
+    }
+    return options;
+}
+
+} // namespace icemetrics::detail
+
+// NOLINTBEGIN(misc-definitions-in-headers): one file of a program includes this
+
+void icemetrics_set_error_handler(icemetrics_line_callback* handler, void* user_data) {
+    icemetrics::detail::guarded(__func__, [=] {
+        icemetrics::set_error_handler([=](const icemetrics::error& failure) {
+            const std::string line = icemetrics::printable(failure.message());
+            if (handler) handler(user_data, line.c_str(), line.size());
+        });
+    });
+}
+
+uint64_t icemetrics_error_count() {
+    return icemetrics::error_count();
+}
+
+int icemetrics_version() {
+    return ICEMETRICS_VERSION_MAJOR * 10000 + ICEMETRICS_VERSION_MINOR * 100 +
+           ICEMETRICS_VERSION_PATCH;
+}
+
+const char* icemetrics_report_explain(icemetrics_report* report, icemetrics_error* error) {
+    icemetrics::detail::c_call call{__func__, error};
+    if (!report) return nullptr;
+    return call.guard([&]() -> const char* {
+        if (report->explained.empty()) {
+            auto text = report->explain(report->held);
+            if (!call.accept(text)) return nullptr;
+            report->explained = *std::move(text);
+        }
+        return report->explained.c_str();
+    });
+}
+
+icemetrics_context* icemetrics_context_open(const icemetrics_options* options,
+                                            icemetrics_error* error) {
+    using namespace icemetrics::detail;
+    c_call call{__func__, error};
+    if (!call.whole("options", options)) return nullptr;
+    return call.guard([&]() -> icemetrics_context* {
+        const auto chosen = options_from(call, *options);
+        const auto properties =
+            call.pairs("properties", options->properties, options->property_count);
+        if (!call.ok()) return nullptr;
+        auto reporters = reporters_for(*options, properties);
+        if (!call.accept(reporters)) return nullptr;
+        return new icemetrics_context{c_context{*std::move(reporters), chosen}};
+    });
+}
+
+int icemetrics_context_flush(icemetrics_context* context, int64_t timeout_ms) {
+    return !context || context->held.flush(std::chrono::milliseconds{timeout_ms});
+}
+
+void icemetrics_context_close(icemetrics_context* context) {
+    if (context) context->held.close();
+}
+
+void icemetrics_context_free(icemetrics_context* context) {
+    delete context;
+}
+
+icemetrics_table* icemetrics_table_open(icemetrics_context* context, icemetrics_text catalog,
+                                        const icemetrics_text* namespace_levels, size_t level_count,
+                                        icemetrics_text name, icemetrics_error* error) {
+    icemetrics::detail::c_call call{__func__, error};
+    if (!context) return nullptr;
+    return call.guard([&]() -> icemetrics_table* {
+        const std::string_view of = call.text("catalog", catalog), own = call.text("name", name);
+        if (own.empty()) call.refuse("name", "is empty");
+        std::vector<std::string_view> levels;
+        for (const auto level : call.array("namespace_levels", namespace_levels, level_count))
+            levels.push_back(call.text("namespace_levels", level));
+        return call.ok() ? new icemetrics_table{context->held.table(of, levels, own)} : nullptr;
+    });
+}
+
+void icemetrics_table_free(icemetrics_table* table) {
+    delete table;
+}
+
+icemetrics_metric* icemetrics_metric_declare(icemetrics_context* context, icemetrics_text name,
+                                             int unit, icemetrics_error* error) {
+    namespace im = icemetrics;
+    im::detail::c_call call{__func__, error};
+    if (!context) return nullptr;
+    const std::string_view own = call.text("name", name);
+    if (own.empty()) call.refuse("name", "is empty");
+    call.one_of("unit", unit, ICEMETRICS_NANOSECONDS);
+
+    icemetrics_metric metric{{im::detail::metric_named<im::scan_metric>(own),
+                              im::detail::metric_named<im::commit_metric>(own)},
+                             unit == ICEMETRICS_NANOSECONDS};
+    const auto fits = [&](auto builtin) {
+        return !builtin || im::detail::is_timer(*builtin) == metric.is_timer;
+    };
+    if (!fits(get<0>(metric.builtin)) || !fits(get<1>(metric.builtin)))
+        call.refuse(own, metric.is_timer ? "is a counter" : "is a timer");
+    if (!call.ok()) return nullptr;
+
+    if (metric.is_timer)
+        metric.timer = context->held.declare_timer(own);
+    else
+        metric.counter = context->held.declare_counter(
+            own, unit == ICEMETRICS_BYTES ? im::unit::bytes : im::unit::count);
+    return call.guard([&] {
+        if (!metric.is_declared())
+            call.refuse(im::detail::in_quotes(own),
+                        "is declared as the other kind, or memory ran out");
+        return call.ok() ? new icemetrics_metric{std::move(metric)} : nullptr;
+    });
+}
+
+void icemetrics_metric_free(icemetrics_metric* metric) {
+    delete metric;
+}
+
+// NOLINTEND(misc-definitions-in-headers)

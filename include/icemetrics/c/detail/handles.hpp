@@ -1,0 +1,60 @@
+#pragma once
+
+#include <icemetrics/core.hpp>
+#include <icemetrics/icemetrics.h>
+
+#include <optional>
+#include <string>
+#include <tuple>
+
+namespace icemetrics::detail {
+
+using c_context = context<per_thread_storage, any_reporter>;
+
+} // namespace icemetrics::detail
+
+// What the opaque types of icemetrics.h are.
+
+struct icemetrics_context {
+    icemetrics::detail::c_context held;
+};
+
+struct icemetrics_table {
+    icemetrics::table<icemetrics::detail::c_context> held;
+};
+
+struct icemetrics_scan {
+    icemetrics::scan<icemetrics::detail::c_context> held;
+};
+
+struct icemetrics_local {
+    icemetrics::local<icemetrics::detail::c_context> held;
+};
+
+struct icemetrics_commit {
+    icemetrics::commit<icemetrics::detail::c_context> held;
+};
+
+struct icemetrics_filter {
+    icemetrics::filter held;
+};
+
+struct icemetrics_metric {
+    /// What its name means to a scan and to a commit, so that no `add` looks that up.
+    std::tuple<std::optional<icemetrics::scan_metric>, std::optional<icemetrics::commit_metric>>
+        builtin;
+    bool is_timer = false;
+    icemetrics::declared_counter<icemetrics::detail::c_context> counter{};
+    icemetrics::declared_timer<icemetrics::detail::c_context> timer{};
+
+    [[nodiscard]] bool is_declared() const noexcept {
+        using icemetrics::detail::declared_access;
+        return declared_access::handle(counter).declared || declared_access::handle(timer).declared;
+    }
+};
+
+struct icemetrics_report {
+    const void* held;
+    icemetrics::result<std::string> (*explain)(const void*);
+    std::string explained{};
+};

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <icemetrics/c/detail/c_events.hpp>
+#include <icemetrics/c/detail/c_operations.hpp>
+#include <icemetrics/c/detail/handles.hpp>
+#include <icemetrics/icemetrics.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+// The functions of icemetrics.h for scans.
+
+// NOLINTBEGIN(misc-definitions-in-headers): one file of a program includes this
+
+icemetrics_scan* icemetrics_scan_start(icemetrics_table* table) {
+    if (!table) return nullptr;
+    return icemetrics::detail::handle_for<icemetrics_scan>(__func__, table->held.start_scan());
+}
+
+void icemetrics_scan_manifests_listed(icemetrics_scan* scan, int content, int64_t count) {
+    if (scan && icemetrics::detail::is_content(__func__, content))
+        scan->held.manifests_listed(static_cast<icemetrics::content>(content), count);
+}
+
+void icemetrics_scan_manifest_scanned(icemetrics_scan* scan, int content) {
+    if (scan && icemetrics::detail::is_content(__func__, content))
+        scan->held.manifest_scanned(static_cast<icemetrics::content>(content));
+}
+
+void icemetrics_scan_manifest_skipped(icemetrics_scan* scan, int content) {
+    if (scan && icemetrics::detail::is_content(__func__, content))
+        scan->held.manifest_skipped(static_cast<icemetrics::content>(content));
+}
+
+void icemetrics_scan_file_skipped(icemetrics_scan* scan, int content) {
+    if (scan && icemetrics::detail::is_content(__func__, content))
+        scan->held.file_skipped(static_cast<icemetrics::content>(content));
+}
+
+void icemetrics_scan_delete_file_indexed(icemetrics_scan* scan, int kind) {
+    if (scan && icemetrics::detail::is_delete_kind(__func__, kind))
+        scan->held.delete_file_indexed(static_cast<icemetrics::delete_kind>(kind));
+}
+
+void icemetrics_scan_task_planned(icemetrics_scan* scan, const icemetrics_file* file,
+                                  const icemetrics_file* deletes, size_t delete_count) {
+    if (scan) icemetrics::detail::plan_task(__func__, scan->held, file, deletes, delete_count);
+}
+
+void icemetrics_scan_deletes_applied(icemetrics_scan* scan, const icemetrics_file* deletes,
+                                     size_t delete_count) {
+    if (scan) icemetrics::detail::apply_deletes(__func__, scan->held, deletes, delete_count);
+}
+
+void icemetrics_scan_add(icemetrics_scan* scan, const icemetrics_metric* metric, int64_t n) {
+    icemetrics::detail::add_to<icemetrics::scan_metric>(scan, metric, n);
+}
+
+void icemetrics_scan_so_far(const icemetrics_scan* scan, const icemetrics_text* names,
+                            int64_t* values, size_t count) {
+    icemetrics::detail::c_call call{__func__};
+    const auto into = call.array("values", values, count);
+    std::fill(into.begin(), into.end(), ICEMETRICS_ABSENT);
+    const auto wanted = call.array("names", names, count);
+    if (!scan) return;
+    icemetrics::detail::guarded(__func__, [&] {
+        const auto now = scan->held.so_far();
+        for (std::size_t i = 0; i < wanted.size(); ++i)
+            into[i] = now[call.text("names", wanted[i])].value_or(ICEMETRICS_ABSENT);
+    });
+}
+
+void icemetrics_scan_stop_timer(icemetrics_scan* scan) {
+    if (scan) scan->held.stop_timer();
+}
+
+void icemetrics_scan_finish(icemetrics_scan* scan, const icemetrics_scan_info* info) {
+    icemetrics::detail::finish_with(__func__, scan, info);
+}
+
+void icemetrics_scan_fail(icemetrics_scan* scan, icemetrics_text reason,
+                          const icemetrics_scan_info* info) {
+    icemetrics::detail::fail_with(__func__, scan, reason, info);
+}
+
+void icemetrics_scan_discard(icemetrics_scan* scan) {
+    if (scan) scan->held.discard();
+}
+
+void icemetrics_scan_free(icemetrics_scan* scan) {
+    delete scan;
+}
+
+// NOLINTEND(misc-definitions-in-headers)
