@@ -8,6 +8,9 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/icemetrics
 example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev libavro-dev
                   libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev
                   libcli11-dev libarchive-dev rapidjson-dev)
+c_library_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev
+                    libcurl4-openssl-dev)
+postgres_packages=(gcc libpq5 libicu72 libxml2 liblz4-1 libzstd1 libreadline8 tzdata)
 exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-httplib-dev libssl-dev
                    libbrotli-dev)
 test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19
@@ -17,7 +20,8 @@ matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-l
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
-              "${matrix_packages[@]}" "${lint_packages[@]}" "${benchmark_packages[@]}")
+              "${matrix_packages[@]}" "${postgres_packages[@]}" "${lint_packages[@]}"
+              "${benchmark_packages[@]}")
 
 say() { echo "icemetrics: $*" >&2; }
 
@@ -55,6 +59,32 @@ need_prometheus() {
   as_root apt-get update -qq >&2
   (cd "$cache/prometheus" && apt-get download -qq prometheus && dpkg-deb -x prometheus_*.deb . &&
     rm prometheus_*.deb) >&2
+}
+
+# Sets postgres_bin and postgres_include. On Debian they are under postgres_root in the cache:
+# installing the packages would start a server, and bring in LLVM. Elsewhere pg_config tells.
+need_postgres() {
+  if ! on_debian; then
+    say "this needs PostgreSQL 15 or later with its server headers, and pg_config on the PATH"
+    postgres_root="" postgres_bin=$(pg_config --bindir)
+    postgres_include=$(pg_config --includedir-server)
+    return
+  fi
+  need "${postgres_packages[@]}"
+  postgres_root=$cache/postgres
+  postgres_bin=$postgres_root/usr/lib/postgresql/15/bin
+  postgres_include=$postgres_root/usr/include/postgresql/15/server
+  if [ -d "$postgres_root" ]; then return; fi
+  say "unpacking Debian's PostgreSQL into $postgres_root"
+  mkdir -p "$cache"
+  local download package
+  download=$(mktemp -d -p "$cache")
+  (cd "$download" && { apt-get download -qq postgresql{,-client,-server-dev}-15 ||
+    { as_root apt-get update -qq && apt-get download -qq postgresql{,-client,-server-dev}-15; }; }) >&2
+  for package in "$download"/*.deb; do dpkg-deb -x "$package" "$download/root"; done
+  rm -rf "$download"/root/usr/{share/{doc,locale},lib/postgresql/15/lib/bitcode}
+  mv "$download/root" "$postgres_root"
+  rm -r "$download"
 }
 
 # Prints where the OpenTelemetry SDK is: $OTEL_PREFIX, or else conda-forge's build, which Debian
