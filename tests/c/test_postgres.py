@@ -83,7 +83,8 @@ class Postgres(unittest.TestCase):
         connection = Connection()
         self.addCleanup(connection.close)
         if catalog:
-            connection.run(f"SET iceberg_plan.catalog_uri = 'http://127.0.0.1:{catalog.server_port}'")
+            uri = f"http://127.0.0.1:{catalog.server_port}"
+            connection.run(f"SET iceberg_plan.catalog_uri = '{uri}'")
         return connection
 
     def start_catalog(self):
@@ -140,13 +141,13 @@ class Postgres(unittest.TestCase):
         eventually(lambda: catalog.posts)
         self.assertEqual(catalog.posts[0][1]["metrics"]["result-data-files"]["value"], 1)
 
-    def cancel_at_the_third_manifest(self, connection, canceller):
+    def run_at_the_third_manifest(self, connection, call):
         connection.run("CREATE TEMPORARY VIEW data_files AS SELECT * FROM data_files "
-                       f"WHERE manifest <> 2 OR {canceller} IS NULL")
+                       f"WHERE manifest <> 2 OR {call} IS NULL")
 
     def test_a_cancel_in_mid_scan_gives_a_failure_report(self):
         connection, other = self.connect(), self.connect()
-        self.cancel_at_the_third_manifest(connection, "pg_sleep(600)")
+        self.run_at_the_third_manifest(connection, "pg_sleep(600)")
         connection.send(PLAN.format(0, 10**12))
         eventually(lambda: "PgSleep" == other.run(
             f"SELECT wait_event FROM pg_stat_activity WHERE pid = {connection.pid}"))
@@ -163,7 +164,7 @@ class Postgres(unittest.TestCase):
         failing, cancelled = self.connect(), self.connect()
         failing.run("CREATE FUNCTION heap_in_use() RETURNS bigint AS 'heap_in_use' LANGUAGE C")
         self.break_a_file(failing)
-        self.cancel_at_the_third_manifest(cancelled, "pg_cancel_backend(pg_backend_pid())")
+        self.run_at_the_third_manifest(cancelled, "pg_cancel_backend(pg_backend_pid())")
         for connection, complaint in ((failing, "is missing"), (cancelled, "canceling")):
             heap = []
             for scans in (50, 300):  # the first round fills PostgreSQL's caches

@@ -11,6 +11,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <functional>
 #include <optional>
 
 namespace {
@@ -98,8 +99,12 @@ TEST_CASE("in-process reporters outlive a lack of memory") {
     sweep([&] { return im::background_reporter{memory, {.workers = 2}}; }, kept);
     const auto at_once = [](const auto& task) { task(); };
     sweep([&] { return im::background_reporter{memory, {.executor = at_once}}; }, kept);
-    sweep([&] { return im::filtering_reporter{memory, *im::table_filter::from_patterns("p.*")}; },
-          kept);
+    sweep(
+        [&] {
+            return im::filtering_reporter{std::ref(memory),
+                                          *im::table_filter::from_patterns("p.*")};
+        },
+        kept);
 
     std::size_t lines = 0;
     sweep([&] { return im::logging_reporter{[&](std::string_view) { ++lines; }}; },

@@ -36,7 +36,7 @@ public:
         std::size_t stride;
 
         planned_delete operator*() const noexcept {
-            const auto& file = *static_cast<const icemetrics_file*>(static_cast<const void*>(at));
+            const auto& file = *reinterpret_cast<const icemetrics_file*>(at);
             return {file.size_in_bytes, records_of(file)};
         }
 

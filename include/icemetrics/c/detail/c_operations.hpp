@@ -4,6 +4,7 @@
 #include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/icemetrics.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -15,7 +16,10 @@ namespace icemetrics::detail {
 template <class Handle>
 Handle* handle_for(const char* function, decltype(Handle::held) started) noexcept {
     if (!started.enabled()) return nullptr;
-    return c_call{function}.guard([&] { return new Handle{std::move(started)}; });
+    const auto allocate = [&] {
+        return std::make_unique<Handle>(Handle{std::move(started)}).release();
+    };
+    return c_call{function}.guard(allocate);
 }
 
 inline scan_info info_from(c_call& call, const icemetrics_scan_info& given) {
