@@ -159,7 +159,8 @@ class Headers(Toolchain):
     def test_each_compiles_alone(self):
         # A header is given a precompiled one only if it includes that anyway, so none is helped.
         hubs = [f"icemetrics/{name}.hpp" for name in (
-            "reporters/otel/detail/otel_api", "reporters/background/detail/delivery_service",
+            "c/detail/handles", "reporters/otel/detail/otel_api",
+            "reporters/background/detail/delivery_service",
             "record/detail/table_state", "reporters/reporter", "report/reports",
             "support/printable", "report/filter/filter", "support/detail/integers")]
         compiler = ["clang++-19", "-std=c++20", *WITH_OTEL, f"-I{INCLUDE}"]

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 SOURCE, HERE = Path(sys.argv[1]), Path(__file__).resolve().parent
-COMPILER = ["c++", "-std=c++20", f"-I{SOURCE}/include", f"-I{SOURCE}/tests"]
+COMPILER = ["clang++-19", "-std=c++20", f"-I{SOURCE}/include", f"-I{SOURCE}/tests"]
 
 
 class Versions(unittest.TestCase):
