@@ -68,6 +68,15 @@ TEST_CASE("a class matches alike however often and in whatever order it lists a 
     CHECK(admits("a  b , c", "a  b"));
 }
 
+TEST_CASE("threads get the right verdicts on more tables than a filter remembers") {
+    const im::table_filter even = *im::table_filter::from_patterns(".*[02468]");
+    std::atomic<int> wrong{0};
+    on_four_threads([&](std::size_t) {
+        for (int i = 0; i < 10'000; ++i) wrong += even.admits(std::to_string(i / 2)) != (i % 4 < 2);
+    });
+    CHECK(wrong == 0);
+}
+
 TEST_CASE("a pattern that makes work but no states is refused") {
     std::string pattern;
     for (int i = 0; i < 800; ++i) pattern += "((a{255}){60}){0}";
