@@ -9,7 +9,7 @@ import unittest
 from program import COMMIT, PAIRS, PROGRAM, SCAN, compact, lines
 
 MEGABYTE = 1_000_000
-SMALL_CAP = 80 << 20  # of which the shared libraries take over 50 MiB
+SMALL_CAP = 56 << 20  # most of it goes to mapping the shared libraries
 BEFORE, AFTER = compact({**SCAN, 'filter': '@'}).split('"@"')
 JAVA_BEFORE, JAVA_AFTER = PAIRS['false'][0].split('false')
 
@@ -45,18 +45,18 @@ class Limits(unittest.TestCase):
         self.check_refused([BEFORE, '[', '1,' * 4 * MEGABYTE, '1]', AFTER], 'value')
 
     def test_java_s_text_has_the_same_limits(self):
-        self.check_refused([JAVA_BEFORE, *['x' * MEGABYTE] * 200, JAVA_AFTER], 'size')
+        self.check_refused([JAVA_BEFORE, *['x' * MEGABYTE] * 70, JAVA_AFTER], 'size')
         self.check_refused([JAVA_BEFORE, 'not(' * 300_000, 'true', ')' * 300_000, JAVA_AFTER],
                            'nesting')
-        self.check_refused([JAVA_BEFORE, 'ref(name="a") in (', '1, ' * 3_000_001, '1)', JAVA_AFTER],
+        self.check_refused([JAVA_BEFORE, 'true', JAVA_AFTER.replace('[1,', '[' + '1,' * 3_000_001)],
                            'value')
 
     def test_a_wrapper_may_be_of_any_size(self):
         padded = compact({**SCAN, 'metadata': {'pad': 'x' * 100_000}}) + ','
-        status, output, _ = run_capped(['{"reports":[', *[padded] * 900, '0]}'], '--summary',
+        status, output, _ = run_capped(['{"reports":[', *[padded] * 600, '0]}'], '--summary',
                                        cap=SMALL_CAP)
         self.assertEqual(status, 0)
-        self.assertIn('scans      900\n', output)
+        self.assertIn('scans      600\n', output)
 
     def test_the_digest_forgets_only_what_costs_least(self):
         def scan(table, seconds):
@@ -73,9 +73,9 @@ class Limits(unittest.TestCase):
 
     def test_memory_does_not_grow_with_the_input(self):
         padded = compact({**SCAN, 'metadata': {'pad': 'x' * 100_000}}) + ','
-        status, output, _ = run_capped(['[', *[padded] * 1000, ']'], '--summary', cap=SMALL_CAP)
+        status, output, _ = run_capped(['[', *[padded] * 600, ']'], '--summary', cap=SMALL_CAP)
         self.assertEqual(status, 0)
-        self.assertIn('scans      1,000\n', output)
+        self.assertIn('scans      600\n', output)
 
 
 if __name__ == '__main__':

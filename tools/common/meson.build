@@ -6,5 +6,6 @@ text_needs = [dependency('libarchive', kwargs: program_library),
 common_dep = declare_dependency(
     link_with: static_library(
         'common', files('command_line.cpp', 'text_file.cpp', 'unpacker.cpp'),
-        dependencies: [text_needs, dependency('CLI11', kwargs: program_library)]),
+        dependencies: [text_needs, dependency('CLI11', kwargs: program_library)],
+        override_options: 'unity=on'),
     include_directories: '..')

@@ -10,7 +10,6 @@
 #include <utility>
 
 namespace common {
-namespace {
 
 // NOLINTBEGIN(readability-identifier-naming): these two are streams as RapidJSON spells them
 struct byte_stream {
@@ -43,8 +42,6 @@ struct string_stream {
     void Put(char c) const { *text += c; }
 };
 // NOLINTEND(readability-identifier-naming)
-
-} // namespace
 
 class text_file::decoder {
 public:

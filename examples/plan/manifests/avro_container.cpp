@@ -43,8 +43,10 @@ std::string unpacked(std::string_view block, std::int64_t records_before) try {
     constexpr std::size_t largest_block = 256 << 20;
     std::string records;
     auto packed = common::unpacker::of_bytes(block);
-    for (std::string_view more; !(more = packed.next()).empty();)
-        if ((records += more).size() > largest_block) fail("it holds over 256 MiB");
+    for (std::string_view more = packed.next(); !more.empty(); more = packed.next()) {
+        records += more;
+        if (records.size() > largest_block) fail("it holds over 256 MiB");
+    }
     if (!packed.is_compressed()) fail("it is not compressed");
     return records;
 } catch (const std::runtime_error& error) {

@@ -70,7 +70,7 @@ void delete_index::find(const content_file& data, std::vector<const content_file
     const auto search = [&](const group& files) {
         auto next = std::ranges::lower_bound(files, data.sequence_number, {}, newest_affected);
         for (; next != files.end(); ++next)
-            if (!(has_vector && next->content == file_content::position_deletes) &&
+            if ((!has_vector || next->content != file_content::position_deletes) &&
                 might_apply(*next, data))
                 found.push_back(&*next);
     };

@@ -56,23 +56,29 @@ void record_reader::read_object() {
         reach = scan_object();
         if (in_.marked().size() != outline.end) outline = outline_of(in_.marked());
     }
-    const std::string_view text = in_.marked();
-    if (reach.too_large) {
+    if (reach.too_large)
         refuse_size(first_line);
-    } else if (!outline.keys.is_report() && outline.first && (reach.closed || reach.wraps_many)) {
-        unwrap(first_line, reach, outline);
-    } else if (!outline.keys.is_report()) {
-        recover(first_line, reach, outline, {});
-    } else if (auto report = outline.keys.read(text)) {
+    else
+        take_marked_object(first_line, reach, outline);
+    in_.drop_mark();
+}
+
+void record_reader::take_marked_object(line_number first_line, const extent& reach,
+                                       const object_outline& outline) {
+    if (!outline.keys.is_report()) {
+        const bool wraps = outline.first && (reach.closed || reach.wraps_many);
+        return wraps ? unwrap(first_line, reach, outline) : recover(first_line, reach, outline, {});
+    }
+    auto report = outline.keys.read(in_.marked());
+    if (report) {
         is_log_ = is_log_ || (!prefix_.empty() && !debris_indent_);
-        deliver(first_line, *report, text);
+        deliver(first_line, *report, in_.marked());
     } else if (reach.closed && outline.first && outline.first->keys &&
                !is_syntax_error(report.error())) {
         unwrap(first_line, reach, outline); // it only repeats some of its report's keys
     } else {
         recover(first_line, reach, outline, report.error());
     }
-    in_.drop_mark();
 }
 
 /// The rest of the line, if it has arrived, is of a usual length and ends as an object does.

@@ -131,9 +131,9 @@ void log_file::take_piece(split_line& joined, std::string_view piece, std::strin
 
 void log_file::give(split_line& joined, std::string& out) {
     (out += joined.text) += '\n';
-    for (std::size_t at = 0; at != joined.text.npos; ++line_in_text_) {
+    for (auto lines = std::ranges::count(joined.text, '\n') + 1; lines > 0; --lines) {
         set_landmark(*joined.origin);
-        if ((at = joined.text.find('\n', at)) != joined.text.npos) ++at;
+        ++line_in_text_;
     }
     joined.text.clear();
     joined.origin.reset();

@@ -85,6 +85,8 @@ private:
     std::string_view object_line();
     bool read_report_line(std::string_view line);
     extent scan_object();
+    void take_marked_object(line_number first_line, const extent& reach,
+                            const object_outline& outline);
     void unwrap(line_number first_line, const extent& reach, const object_outline& outline);
     void recover(line_number first_line, const extent& reach, const object_outline& outline,
                  const icemetrics::error& failure);

@@ -49,7 +49,7 @@ void read_table_and_snapshot(cursor& in, Report& report, std::string_view next_k
 /// The size of the text before the first comma that has white space after it.
 std::size_t first_name_size(std::string_view names) {
     std::size_t comma = names.find(',');
-    while (comma != names.npos && !(comma + 1 < names.size() && is_space(names[comma + 1])))
+    while (comma != names.npos && (comma + 1 == names.size() || !is_space(names[comma + 1])))
         comma = names.find(',', comma + 1);
     return std::min(comma, names.size());
 }
