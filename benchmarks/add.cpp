@@ -1,15 +1,13 @@
 // One add: the floor, our policies, and the peers that need no SDK.
 #include "harness.hpp"
 #include "shared_library.hpp"
+#include "workers.hpp"
 
 #include <prometheus/counter.h>
 #include <prometheus/registry.h>
-#include <tbb/combinable.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <atomic>
-#include <latch>
-#include <optional>
-#include <thread>
 #include <vector>
 
 namespace {
@@ -32,8 +30,11 @@ void atomic(benchmark::State& state) {
               [](auto counter) { counts[counter.index].fetch_add(1, std::memory_order_relaxed); });
 }
 
-void tbb_combinable(benchmark::State& state) {
-    static tbb::combinable<four> counts;
+void tbb_per_thread(benchmark::State& state) {
+    // With a native thread-local key, which is its faster form.
+    static tbb::enumerable_thread_specific<four, tbb::cache_aligned_allocator<four>,
+                                           tbb::ets_key_per_instance>
+        counts;
     time_adds(state, [](auto counter) { ++counts.local()[counter.index]; });
 }
 
@@ -67,27 +68,44 @@ void scan_add(benchmark::State& state) {
     bench::require(state, reports.at(0).metrics[counted[0]] == state.iterations() / 4);
 }
 
-/// A fresh scan whose starter stays alive, so that no worker inherits its id.
-struct coordinator {
-    coordinator() { started.wait(); }
-    ~coordinator() { done.count_down(); }
-
-    im::scan<bench::looked_at<im::per_thread_storage>> scan;
-    std::latch started{1};
-    std::latch done{1};
-    std::jthread thread{[this] {
-        scan = start_scan<im::per_thread_storage>();
-        started.count_down();
-        done.wait();
-    }};
-};
-
-std::optional<coordinator> shared;
+using shared = bench::made_elsewhere<bench::live_scan>;
 
 /// On workers, none of which started the scan.
 void shared_scan_add(benchmark::State& state) {
-    const auto& scan = shared->scan;
-    time_adds(state, [&](auto counter) { scan.add(counter.metric, 1); });
+    const auto& scan = shared::get().scan;
+    time_adds(state,
+              [&](auto counter) __attribute__((always_inline)) { scan.add(counter.metric, 1); });
+}
+
+/// Whether a worker's add gets slower for the number of the others, whose blocks it may run into.
+void workers_in_turns(benchmark::State& state) {
+    const bench::live_scan live;
+    constexpr std::int64_t rounds = 1000;
+    for (auto _ : state)
+        state.SetIterationTime(1e-9 * bench::in_turns(state.range(), rounds * bench::unrolled, [&] {
+                                   const auto& scan = live.scan;
+                                   for (std::int64_t round = 0; round < rounds; ++round)
+                                       bench::add_unrolled([&](auto counter)
+                                                               __attribute__((always_inline)) {
+                                                                   scan.add(counter.metric, 1);
+                                                               });
+                               }));
+}
+
+void declared_add(benchmark::State& state) {
+    const bench::live_scan::context metrics;
+    const std::array declared{metrics.declare_counter("a"), metrics.declare_counter("b"),
+                              metrics.declare_counter("c"), metrics.declare_counter("d")};
+    const auto scan = metrics.table("t").start_scan();
+    time_adds(state, [&](auto counter)
+                         __attribute__((always_inline)) { scan.add(declared[counter.index], 1); });
+    bench::require(state, scan.so_far()["a"] == state.iterations() / 4);
+}
+
+void named_add(benchmark::State& state) {
+    const bench::live_scan live;
+    for (auto _ : state) live.scan.add("cache-misses", 1);
+    bench::require(state, live.scan.so_far()["cache-misses"] == state.iterations());
 }
 
 void local_add(benchmark::State& state) {
@@ -117,22 +135,27 @@ void in_shared_library(benchmark::State& state) {
 }
 
 void on_many_threads(benchmark::internal::Benchmark* each) {
-    each->Threads(1)->Threads(2)->Threads(8)->Threads(64);
+    each->Threads(1)->Threads(2)->Threads(64);
 }
 
 BENCHMARK(plain)->Name("add/plain");
 BENCHMARK(atomic)->Name("add/std::atomic")->Apply(on_many_threads);
-BENCHMARK(tbb_combinable)->Name("add/tbb::combinable")->Apply(on_many_threads);
+BENCHMARK(tbb_per_thread)->Name("add/oneTBB")->Apply(on_many_threads);
 BENCHMARK(prometheus_counter)->Name("add/prometheus-cpp");
 BENCHMARK(scan_add<im::per_thread_storage>)->Name("add/per-thread");
 BENCHMARK(scan_add<im::per_thread_storage, true>)->Name("add/per-thread, handle reloaded");
 BENCHMARK(scan_add<im::atomic_storage>)->Name("add/atomic storage");
 BENCHMARK(scan_add<im::plain_storage, true>)->Name("add/plain storage");
-BENCHMARK(shared_scan_add)
-    ->Setup([](const benchmark::State&) { shared.emplace(); })
-    ->Teardown([](const benchmark::State&) { shared.reset(); })
-    ->Name("add/per-thread, workers")
-    ->Apply(on_many_threads);
+[[maybe_unused]] const auto* const on_workers =
+    shared::benchmark("add/per-thread, workers", shared_scan_add)->Apply(on_many_threads);
+BENCHMARK(workers_in_turns)
+    ->Name("add/workers in turns")
+    ->Arg(1)
+    ->Arg(64)
+    ->UseManualTime()
+    ->Iterations(1);
+BENCHMARK(declared_add)->Name("add/declared");
+BENCHMARK(named_add)->Name("add/by name");
 BENCHMARK(local_add)->Name("add/local");
 BENCHMARK(switched_off_add)->Name("add/switched off");
 BENCHMARK(alternating_scans)->Name("add/alternating scans")->Arg(1)->Arg(4)->Arg(64);

@@ -3,6 +3,8 @@
 
 #include <icemetrics/prometheus.hpp>
 
+#include <unordered_map>
+
 namespace {
 
 double counter_of(const prometheus::Registry& registry, std::string_view name) {
@@ -23,21 +25,34 @@ void to_prometheus(benchmark::State& state) {
                        static_cast<double>(*report.metrics[Case::checked] * state.iterations()));
 }
 
-/// The six curated scan series, each looked up in its family by the report's labels.
+/// The six curated scan series. Their handles are cached, and found by the table's name.
 void scan_by_hand(benchmark::State& state) {
+    struct handles {
+        prometheus::Histogram* duration;
+        std::array<prometheus::Counter*, 5> sums;
+    };
     bench::become_multithreaded();
     prometheus::Registry registry;
-    auto& duration = prometheus::BuildHistogram().Name("duration").Register(registry);
-    std::array<prometheus::Family<prometheus::Counter>*, 5> sums{};
-    for (std::size_t i = 0; i < sums.size(); ++i)
-        sums[i] = &prometheus::BuildCounter().Name("sum" + std::to_string(i)).Register(registry);
-    const std::vector buckets(im::duration_buckets_ms.begin(), im::duration_buckets_ms.end());
     const im::scan_report report = bench::usual_report();
+    const prometheus::Labels labels{{"iceberg_table_name", report.table_name},
+                                    {"iceberg_schema_id", std::to_string(report.schema_id)}};
+    std::unordered_map<std::string, handles> by_table;
+    handles& made = by_table[report.table_name];
+    made.duration = &prometheus::BuildHistogram()
+                         .Name("duration")
+                         .Register(registry)
+                         .Add(labels, std::vector(im::duration_buckets_ms.begin(),
+                                                  im::duration_buckets_ms.end()));
+    for (std::size_t i = 0; i < made.sums.size(); ++i)
+        made.sums[i] = &prometheus::BuildCounter()
+                            .Name("sum" + std::to_string(i))
+                            .Register(registry)
+                            .Add(labels);
+
     for (auto _ : state) {
-        const prometheus::Labels labels{{"iceberg_table_name", report.table_name},
-                                        {"iceberg_schema_id", std::to_string(report.schema_id)}};
-        duration.Add(labels, buckets).Observe(42.7);
-        for (auto* sum : sums) sum->Add(labels).Increment();
+        const handles& cached = by_table.find(report.table_name)->second;
+        cached.duration->Observe(42.7);
+        for (auto* sum : cached.sums) sum->Increment();
     }
     bench::require(state, counter_of(registry, "sum0") == static_cast<double>(state.iterations()));
 }

@@ -33,16 +33,20 @@ struct which {
     static constexpr im::scan_metric metric = counted[Index];
 };
 
-/// Calls `add(counter)` over and over, with each `which` in turn. The unrolling keeps the loop
-/// itself out of the figure.
+inline constexpr std::int64_t unrolled = 32;
+
+/// Calls `add(counter)` with each `which` in turn. The unrolling keeps a loop out of the figure.
+template <class Add>
+[[gnu::always_inline]] inline void add_unrolled(Add add) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
+        (add(which<I % counted.size()>{}), ...);
+    }(std::make_index_sequence<unrolled>{});
+}
+
 template <class Add>
 [[gnu::always_inline]] inline void time_adds(benchmark::State& state, Add add) {
-    constexpr std::size_t unrolled = 32;
     while (state.KeepRunningBatch(unrolled * 32))
-        for (int round = 0; round < 32; ++round)
-            [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
-                (add(which<I % counted.size()>{}), ...);
-            }(std::make_index_sequence<unrolled>{});
+        for (int round = 0; round < 32; ++round) add_unrolled(add);
 }
 
 /// The same with a compiler barrier after each add. Plain adds need it, or they would be merged;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -29,6 +30,13 @@ im::scan_info with_projection_and_filter() {
             .filter = im::filter::gt_eq("order_id", 100'000)};
 }
 
+im::scan_info with_three_predicates() {
+    im::scan_info info = with_projection_and_filter();
+    info.filter = std::move(info.filter) && im::filter::lt("ts", "2024-03-05T00:00:00+00:00") &&
+                  im::filter::in("region", {"eu", "us"});
+    return info;
+}
+
 template <class Context, im::scan_info (*Describe)() = ids_only>
 void whole_scan(benchmark::State& state) {
     // Until a second thread has existed, libstdc++ counts references without atomics.
@@ -53,6 +61,8 @@ BENCHMARK(whole_scan<looked_at<im::atomic_storage>>)->Name("scan/atomic storage"
 BENCHMARK(whole_scan<looked_at<im::plain_storage>>)->Name("scan/plain storage");
 BENCHMARK(whole_scan<looked_at<im::per_thread_storage>, with_projection_and_filter>)
     ->Name("scan/per-thread, with projection and masked filter");
+BENCHMARK(whole_scan<looked_at<im::per_thread_storage>, with_three_predicates>)
+    ->Name("scan/per-thread, with three predicates");
 BENCHMARK(whole_scan<switched_off>)->Name("scan/switched off");
 
 } // namespace

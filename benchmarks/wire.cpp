@@ -1,10 +1,13 @@
-// Writing and reading one report, beside two JSON libraries used as their manuals show.
+// Writing and reading one report, beside JSON libraries used as their experts would.
 #include "harness.hpp"
 
 #include <icemetrics/json.hpp>
 
 #include <boost/json.hpp>
 #include <nlohmann/json.hpp>
+#if __has_include(<simdjson.h>)
+#include <simdjson.h>
+#endif
 
 #include <cstring>
 #include <numeric>
@@ -15,28 +18,28 @@ namespace {
 
 /// The report as a tree of either library: an object is indexed by key and an array is pushed to.
 template <class Object, class Array>
-Object tree_of(const im::scan_report& report) {
-    Object root;
+Object tree_of(const im::scan_report& report, const auto&... storage) {
+    Object root(storage...);
     root["report-type"] = "scan-report";
     root["table-name"] = report.table_name;
     root["snapshot-id"] = report.snapshot_id;
-    Object filter;
+    Object filter(storage...);
     filter["type"] = im::wire_name(report.filter.op());
     filter["term"] = report.filter.term().column();
     filter["value"] = report.filter.values()[0].as_string();
     root["filter"] = std::move(filter);
     root["schema-id"] = report.schema_id;
-    Array ids;
+    Array ids(storage...);
     for (const std::int32_t id : report.projected_field_ids) ids.emplace_back(id);
     root["projected-field-ids"] = std::move(ids);
-    Array names;
+    Array names(storage...);
     for (const std::string& name : report.projected_field_names) names.emplace_back(name);
     root["projected-field-names"] = std::move(names);
 
-    Object metrics;
+    Object metrics(storage...);
     for (const im::scan_metric metric : im::all_metrics<im::scan_metric>) {
         if (!report.metrics.contains(metric)) continue;
-        Object result;
+        Object result(storage...);
         if (const auto timer = report.metrics.timer(metric)) {
             result["count"] = timer->count;
             result["time-unit"] = im::wire_name(timer->time_unit);
@@ -48,7 +51,7 @@ Object tree_of(const im::scan_report& report) {
         metrics[im::wire_name(metric)] = std::move(result);
     }
     root["metrics"] = std::move(metrics);
-    Object metadata;
+    Object metadata(storage...);
     for (const auto& [key, value] : report.metadata) metadata[key] = value;
     root["metadata"] = std::move(metadata);
     return root;
@@ -95,15 +98,31 @@ void write_nlohmann(benchmark::State& state) {
     time_writing(state, [](const auto& report) { return tree_of<json, json>(report).dump(); });
 }
 
+/// With a monotonic resource on a reused buffer, and a reused serializer and string.
 void write_boost(benchmark::State& state) {
-    using namespace boost::json;
-    time_writing(state,
-                 [](const auto& report) { return serialize(tree_of<object, array>(report)); });
+    namespace json = boost::json;
+    std::vector<unsigned char> memory(65536);
+    std::array<char, 4096> chunk{};
+    json::serializer writer;
+    std::string text;
+    time_writing(state, [&](const auto& report) -> const std::string& {
+        json::monotonic_resource arena{memory.data(), memory.size()};
+        const auto tree = tree_of<json::object, json::array>(report, json::storage_ptr{&arena});
+        writer.reset(&tree);
+        for (text.clear(); !writer.done();) text += writer.read(chunk.data(), chunk.size());
+        return text;
+    });
+}
+
+/// The usual report as Java and we write it; or with its keys sorted, as Go's maps are.
+std::string text_for(const benchmark::State& state) {
+    const std::string text = im::to_json(bench::usual_report());
+    return state.range() == 0 ? text : nlohmann::json::parse(text).dump();
 }
 
 template <class Parse>
 void time_parsing(benchmark::State& state, Parse parse) {
-    const std::string text = im::to_json(bench::usual_report());
+    const std::string text = text_for(state);
     for (auto _ : state) {
         const auto parsed = parse(text);
         benchmark::DoNotOptimize(&parsed);
@@ -112,7 +131,7 @@ void time_parsing(benchmark::State& state, Parse parse) {
 
 void parse_ours(benchmark::State& state) {
     time_parsing(state, [](const std::string& text) { return im::parse_report(text); });
-    const auto parsed = im::parse_report(im::to_json(bench::usual_report()));
+    const auto parsed = im::parse_report(text_for(state));
     bench::require(state, std::get<im::scan_report>(*parsed) == bench::usual_report());
 }
 
@@ -120,9 +139,30 @@ void parse_nlohmann(benchmark::State& state) {
     time_parsing(state, [](const std::string& text) { return nlohmann::json::parse(text); });
 }
 
+/// With a monotonic resource on a reused buffer, and a reused parser.
 void parse_boost(benchmark::State& state) {
-    time_parsing(state, [](const std::string& text) { return boost::json::parse(text); });
+    std::vector<unsigned char> memory(65536);
+    boost::json::parser parser;
+    time_parsing(state, [&](const std::string& text) {
+        boost::json::monotonic_resource arena{memory.data(), memory.size()};
+        parser.reset(&arena);
+        parser.write(text);
+        const std::size_t members = parser.release().as_object().size();
+        parser.reset();
+        return members;
+    });
 }
+
+#if __has_include(<simdjson.h>)
+/// Into its DOM, with a reused parser and a text that is already padded.
+void parse_simdjson(benchmark::State& state) {
+    const simdjson::padded_string text{text_for(state)};
+    simdjson::dom::parser parser;
+    for (auto _ : state) benchmark::DoNotOptimize(parser.parse(text));
+    bench::require(state, parser.parse(text)["schema-id"].get_int64().value() == 3);
+}
+BENCHMARK(parse_simdjson)->Name("parse/simdjson")->ArgName("sorted")->Arg(0)->Arg(1);
+#endif
 
 /// Builds, masks, writes and reads a set; the time is for each value.
 void set_filter(benchmark::State& state) {
@@ -139,9 +179,9 @@ BENCHMARK(write_reusing)->Name("write/append_json, reused buffer");
 BENCHMARK(write_ours)->Name("write/to_json");
 BENCHMARK(write_nlohmann)->Name("write/nlohmann");
 BENCHMARK(write_boost)->Name("write/Boost.JSON");
-BENCHMARK(parse_ours)->Name("parse/parse_report");
-BENCHMARK(parse_nlohmann)->Name("parse/nlohmann");
-BENCHMARK(parse_boost)->Name("parse/Boost.JSON");
+BENCHMARK(parse_ours)->Name("parse/parse_report")->ArgName("sorted")->Arg(0)->Arg(1);
+BENCHMARK(parse_nlohmann)->Name("parse/nlohmann")->ArgName("sorted")->Arg(0);
+BENCHMARK(parse_boost)->Name("parse/Boost.JSON")->ArgName("sorted")->Arg(0)->Arg(1);
 BENCHMARK(set_filter)->Name("filter/each value of a set")->Arg(10)->Arg(1000)->Arg(100'000);
 
 } // namespace

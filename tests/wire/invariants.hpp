@@ -72,6 +72,12 @@ inline std::string_view of_input(std::string_view text) {
         if (const auto breach = of_filter(*filter); !breach.empty()) return breach;
 
     const auto report = im::parse_report(text);
+    // With a blank before it, a report is not taken for one in the usual spelling.
+    if (text.starts_with('{')) {
+        const auto in_full = im::parse_report(' ' + std::string{text});
+        if (report.has_value() != in_full.has_value() || (report && *report != *in_full))
+            return "the usual metrics read differently when they are parsed";
+    }
     if (report) return std::visit([](const auto& typed) { return of_report(typed); }, *report);
     const std::string message = report.error().message();
     if (report.error().cause.empty()) return "the error has no cause";

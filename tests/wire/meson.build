@@ -4,7 +4,8 @@ reading_deps = [suite_dep, icemetrics_fmt_dep, icemetrics_json_dep]
 test('reading',
      executable('reading_tests',
                 files('boost_values.cpp', 'filter_forms.cpp', 'limits.cpp', 'open_metrics.cpp',
-                      'partial_scans.cpp', 'properties.cpp', 'syntax.cpp', 'wire_cases.cpp'),
+                      'partial_scans.cpp', 'properties.cpp', 'syntax.cpp', 'usual_metrics.cpp',
+                      'wire_cases.cpp'),
                 dependencies: reading_deps, override_options: as_one_file),
      env: suite_env, timeout: 180)
 

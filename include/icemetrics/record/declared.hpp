@@ -39,8 +39,7 @@ declared_handle declare(const std::shared_ptr<State>& context, std::string_view 
         if (place < declared_places) {
             if (all->at(place)->timer != timer)
                 return raise_error(name, "is declared both as a counter and as a timer");
-            handle.context = reinterpret_cast<std::uintptr_t>(context.get());
-            handle.cell = 2 * place;
+            handle.cell = first_cell_of(context.get()) + 2 * place;
         }
         handle.declared = std::move(made);
     });

@@ -6,6 +6,7 @@
 #include <icemetrics/wire/detail/reading/json_document.hpp>
 #include <icemetrics/wire/detail/reading/read_filter.hpp>
 #include <icemetrics/wire/detail/reading/read_report.hpp>
+#include <icemetrics/wire/detail/reading/read_usual_report.hpp>
 #include <icemetrics/wire/parsed_report.hpp>
 #include <icemetrics/wire/read_limits.hpp>
 
@@ -18,6 +19,8 @@ namespace icemetrics {
 /// came, masked or not. An error names the field, as in `metrics.attempts.unit`, or the position.
 inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
     result<parsed_report> report{parsed_report{}}; // the one object returned, filled in place
+    if (detail::read_usual_report(json, limits, *report)) return report;
+    *report = scan_report{};
     detail::json_document document{json, limits};
     if (auto failure = document.parse()) {
         report = std::move(*failure);

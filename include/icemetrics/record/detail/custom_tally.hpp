@@ -12,6 +12,11 @@ namespace icemetrics::detail {
 /// The running totals of an engine's own counters and timers.
 using custom_tally = named_list<custom_metric>;
 
+/// Not an assignment, which is much more code.
+[[gnu::noinline]] inline void copy_tally(const custom_tally& from, custom_tally& to) {
+    to = custom_tally{from};
+}
+
 inline void raise_wrong_kind(std::string_view name) noexcept {
     raise_error(name, "is used both as a counter and as a timer; the value was dropped");
 }

@@ -112,19 +112,24 @@ public:
     }
 };
 
+/// Declared cells are numbered across all contexts, so that one subtraction both finds a handle's
+/// cell and shows whether it is this context's. No context is at the addresses 0 and 1.
+inline std::uint64_t first_cell_of(const void* context) noexcept {
+    return std::uint64_t{reinterpret_cast<std::uintptr_t>(context)} * declared_cell_count;
+}
+
+/// The first cell of a holder that has none yet.
+inline constexpr std::uint64_t no_first_cell = 0;
+
 /// What a declared counter or timer holds.
 struct declared_handle {
-    /// Equal to no context's address, nor to the zero of a holder that has no cells yet.
-    static constexpr std::uintptr_t no_cells = 1;
-
     struct shared {
         declaration what;
         std::weak_ptr<const void> context; // keeps its address from going to another context
     };
 
-    std::uintptr_t context = no_cells;
-    std::size_t cell = 0;
-    std::shared_ptr<const shared> declared{}; // null if inert
+    std::uint64_t cell = no_first_cell + declared_cell_count; // nobody's, unless it is given one
+    std::shared_ptr<const shared> declared{};                 // null if inert
 };
 
 } // namespace icemetrics::detail

@@ -33,13 +33,11 @@ public:
 
     [[gnu::always_inline]] void add_all(auto event) noexcept { detail::add_all(cells_, event); }
 
-    [[nodiscard, gnu::always_inline]] bool
-    has_cells_for(const declared_handle& handle) const noexcept {
-        // Acquire: whoever sees the context sees its cells.
-        return declared_for_.load(std::memory_order_acquire) == handle.context;
+    [[nodiscard, gnu::always_inline]] std::uint64_t first_declared_cell() const noexcept {
+        return first_declared_.load(std::memory_order_acquire); // whoever sees it sees the cells
     }
 
-    /// Only if there are cells for the event's handle.
+    /// Only once there is a first cell.
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept {
         detail::add_all(*declared_.load(std::memory_order_relaxed), event);
     }
@@ -84,11 +82,11 @@ public:
 
 protected:
     /// False without memory.
-    bool open_declared_cells(std::uintptr_t context) noexcept {
+    bool open_declared_cells(std::uint64_t first) noexcept {
         declared_cells* cells = nullptr;
         guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
         if (!cells) return false;
-        declared_for_.store(context, std::memory_order_release);
+        first_declared_.store(first, std::memory_order_release);
         return true;
     }
 
@@ -102,13 +100,13 @@ private:
         // Without names no lock is taken, which a forked child might wait for.
         if (has_named_.load(std::memory_order_relaxed)) {
             const std::lock_guard<std::mutex> lock{mutex_};
-            own = custom_tally{named_};
+            copy_tally(named_, own);
         }
         if (declared) declared->complete(own, read_declared());
     }
 
     typename Storage::template cells<layout::size> cells_{};
-    std::atomic<std::uintptr_t> declared_for_{0};
+    std::atomic<std::uint64_t> first_declared_{no_first_cell};
     std::atomic<declared_cells*> declared_{nullptr};
     std::atomic<bool> has_named_{false};
     mutable std::mutex mutex_;

@@ -46,17 +46,14 @@ public:
 
     [[nodiscard]] bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
 
-    /// What the cells of a declared metric must have been given out by.
-    [[nodiscard]] std::uintptr_t context_address() const noexcept {
-        return reinterpret_cast<std::uintptr_t>(table_->context.get());
-    }
-
     [[nodiscard]] const declarations* declared() const noexcept {
         return table_->context->declared.load(std::memory_order_acquire);
     }
 
+    /// False if the handle has no cells in this context.
     bool open_cells_for(const declared_handle& handle) noexcept {
-        return handle.context == context_address() && this->open_declared_cells(handle.context);
+        const std::uint64_t first = first_cell_of(table_->context.get());
+        return handle.cell - first < declared_cell_count && this->open_declared_cells(first);
     }
 
     void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
@@ -69,7 +66,7 @@ public:
     }
 
     [[nodiscard]] metric_map<Metric> so_far() const {
-        if (settled_.load(std::memory_order_acquire)) return *final_;
+        if (settled_.load(std::memory_order_acquire)) return final_;
         metric_map<Metric> metrics;
         take(metrics);
         hide_unsupported(metrics);
@@ -172,7 +169,9 @@ private:
     /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
     void settle(metric_map<Metric>& metrics) {
         hide_unsupported(metrics);
-        final_.emplace(metrics);
+        metric_map_access::known(final_) = metric_map_access::known(metrics);
+        if (!metrics.custom().empty())
+            copy_tally(metric_map_access::custom(metrics), metric_map_access::custom(final_));
         settled_.store(true, std::memory_order_release);
     }
 
@@ -202,7 +201,7 @@ private:
     std::unique_ptr<operation_span> span_;
     typename clock::time_point start_{};
     std::atomic<std::int64_t> stopped_at_{running};
-    std::optional<metric_map<Metric>> final_;
+    metric_map<Metric> final_;
     std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
 };
 

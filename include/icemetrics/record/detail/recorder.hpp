@@ -146,9 +146,10 @@ private:
     template <bool Timer>
     [[gnu::always_inline]] static void put_declared(auto& to, const declared_handle& handle,
                                                     std::int64_t n) noexcept {
-        if (!to.has_cells_for(handle)) [[unlikely]]
+        const std::uint64_t cell = handle.cell - to.first_declared_cell();
+        if (cell >= declared_cell_count) [[unlikely]]
             return put_without_cells<Timer>(to, handle, n);
-        to.add_all_declared(declared_amount<Timer>{handle.cell, n});
+        to.add_all_declared(declared_amount<Timer>{static_cast<std::size_t>(cell), n});
     }
 
     /// The first use of a declared metric, and every use of one that can have no cells here.
@@ -157,7 +158,8 @@ private:
                                                     std::int64_t n) noexcept {
         if (!handle.declared || to.ended()) return;
         if (to.open_cells_for(handle))
-            to.add_all_declared(declared_amount<Timer>{handle.cell, n});
+            to.add_all_declared(declared_amount<Timer>{
+                static_cast<std::size_t>(handle.cell % declared_cell_count), n});
         else
             put_named(to, handle.declared->what.name, handle.declared->what.with(n, 1));
     }

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -159,10 +160,11 @@ private:
 
 namespace detail {
 
-/// A predicate uses `subject` and `values`, a connective `left` and `right`.
+/// A predicate uses `subject` and its values, a connective `left` and `right`.
 struct filter_node {
     term subject{};
-    std::vector<literal> values{};
+    std::optional<literal> only_value{}; // as most have, which spares them an allocation
+    std::vector<literal> other_values{};
     std::shared_ptr<const filter_outline> outline{}; // in place of `subject`, if `general`
     filter left{};
     filter right{};
@@ -170,10 +172,14 @@ struct filter_node {
     filter_node* next_to_free = nullptr;
     std::size_t footprint = 0;
 
+    [[nodiscard]] std::span<literal> values() noexcept {
+        return only_value ? std::span<literal>{&*only_value, 1} : std::span<literal>{other_values};
+    }
+
     void measure() noexcept {
         std::size_t bytes =
             sizeof *this + subject.column().size() + left.footprint() + right.footprint();
-        for (const literal& value : values) bytes += sizeof value + value.as_string().size();
+        for (const literal& value : values()) bytes += sizeof value + value.as_string().size();
         if (outline) bytes += outline->json.size() + outline->text.size();
         // A shared operand counts each time, which could otherwise overflow.
         footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
@@ -184,7 +190,7 @@ struct general_filter {
     /// `values` has one literal for each gap in the outline.
     static filter make(std::shared_ptr<const filter_outline> outline, std::vector<literal> values) {
         return {filter_op::general,
-                new filter_node{.values = std::move(values), .outline = std::move(outline)}};
+                new filter_node{.other_values = std::move(values), .outline = std::move(outline)}};
     }
 
     static const std::shared_ptr<const filter_outline>& outline(const filter& general) noexcept {
@@ -198,8 +204,8 @@ struct filter_editor {
         const filter_node* node = of.node_;
         // Acquire: the reads of those who have let go of it must be over.
         if (node && node->owners.load(std::memory_order_acquire) != 1) [[unlikely]]
-            of = {of.op_, new filter_node{node->subject, node->values, node->outline, node->left,
-                                          node->right}};
+            of = {of.op_, new filter_node{node->subject, node->only_value, node->other_values,
+                                          node->outline, node->left, node->right}};
         return of.node_;
     }
 };
@@ -223,7 +229,7 @@ inline const term& filter::term() const noexcept {
 }
 
 inline std::span<const literal> filter::values() const noexcept {
-    return node_ ? std::span<const literal>{node_->values} : std::span<const literal>{};
+    return node_ ? node_->values() : std::span<literal>{};
 }
 
 inline const filter& filter::left() const noexcept {
@@ -235,13 +241,12 @@ inline const filter& filter::right() const noexcept {
 }
 
 inline filter filter::leaf(filter_op op, subject& t, std::vector<literal> values) {
-    return {op, new detail::filter_node{.subject = std::move(t), .values = std::move(values)}};
+    return {op,
+            new detail::filter_node{.subject = std::move(t), .other_values = std::move(values)}};
 }
 
 inline filter filter::one(filter_op op, subject& t, literal& value) {
-    std::vector<literal> values;
-    values.push_back(std::move(value));
-    return leaf(op, t, std::move(values));
+    return {op, new detail::filter_node{.subject = std::move(t), .only_value = std::move(value)}};
 }
 
 inline result<filter> filter::predicate(filter_op op, subject t, std::vector<literal> values) {
@@ -251,7 +256,7 @@ inline result<filter> filter::predicate(filter_op op, subject t, std::vector<lit
     if (!detail::is_predicate(op)) return refuse("is not a predicate");
     if (detail::takes_no_value(op) && !values.empty()) return refuse("takes no value");
     if (detail::takes_one_value(op) && values.size() != 1) return refuse("takes exactly one value");
-    return leaf(op, t, std::move(values));
+    return detail::takes_one_value(op) ? one(op, t, values[0]) : leaf(op, t, std::move(values));
 }
 
 inline filter filter::from_trusted_json(std::string_view json) {
@@ -291,7 +296,9 @@ inline bool filter::same(const filter& a, const filter& b) {
         const detail::filter_node* x = next.a->node_;
         const detail::filter_node* y = next.b->node_;
         if (x == y) continue;
-        if (x->subject != y->subject || x->values != y->values) return false;
+        if (x->subject != y->subject || x->only_value != y->only_value ||
+            x->other_values != y->other_values)
+            return false;
         if (x->outline && x->outline->json != y->outline->json) return false;
         pending.push({&x->left, &y->left});
         pending.push({&x->right, &y->right});

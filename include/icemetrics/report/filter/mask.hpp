@@ -29,7 +29,7 @@ inline void mask_in_place(filter& root, lazy_now now) {
                 pending.push(each);
             continue;
         }
-        for (literal& value : node.values) value = mask_literal(value, now);
+        for (literal& value : node.values()) value = mask_literal(value, now);
         node.measure();
     }
 }

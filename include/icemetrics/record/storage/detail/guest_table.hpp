@@ -20,7 +20,7 @@ public:
         explicit guest(thread_key owner) noexcept : key(owner) {}
 
         thread_counts<N> counts; // first, so that its address costs no instruction
-        cache_gap gap;
+        cache_gap<> gap;
         thread_key key;
         std::atomic<guest*> next{nullptr};
     };
@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    struct padded_guest : cache_gap, guest {
+    struct padded_guest : cache_gap<>, guest {
         using guest::guest;
     };
 

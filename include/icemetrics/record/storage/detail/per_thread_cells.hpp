@@ -80,11 +80,12 @@ private:
     }
 
     thread_counts<N> host_; // first, so that its address costs no instruction
-    cache_gap gap_;
+    // Keeps a thread exact that gets no memory for a block. Idle otherwise, it is most of the gap.
+    atomic_counts<N> spill_;
+    cache_gap<sizeof(atomic_counts<N>)> gap_;
     thread_key host_key_ = this_thread_key();
     std::atomic<table*> guests_{nullptr};
     std::atomic<bool> spilled_{false};
-    atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
 };
 
 /// Makes the additions of `event(counts)` on the cells of any storage policy.

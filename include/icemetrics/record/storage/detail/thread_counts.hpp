@@ -12,9 +12,10 @@ namespace icemetrics::detail {
 
 /// Keeps what one thread writes off the cache lines that others read. Two lines, since x86
 /// fetches them in pairs. Padding, not `alignas`: an over-aligned allocation is much slower.
+template <std::size_t IdleAlready = 0>
 struct cache_gap {
     cache_gap() noexcept {} // not defaulted, so that the bytes are never zeroed
-    std::array<std::byte, 128> unused;
+    std::array<std::byte, (IdleAlready < 128 ? 128 - IdleAlready : 0)> unused;
 };
 
 /// N counts that one thread writes and any thread reads.

@@ -53,6 +53,16 @@ inline std::string mask_number(double value, std::string_view kind) {
     return mask_text("(", digits, "-digit-", kind);
 }
 
+inline std::string mask_integer(std::int64_t value) {
+    // Java takes the logarithm of a double, which only for such small ones surely counts digits.
+    if (value <= -1'000'000'000 || value >= 1'000'000'000)
+        return mask_number(static_cast<double>(value), "int)");
+    std::string masked = "(1-digit-int)";
+    for (auto rest = static_cast<std::uint32_t>(value < 0 ? -value : value); rest >= 10; rest /= 10)
+        ++masked[1];
+    return masked;
+}
+
 inline std::string mask_by_hash(std::string_view text) {
     std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
     std::string masked = "(hash-00000000)";
@@ -111,7 +121,7 @@ inline std::string mask_string(std::string_view text, lazy_now& now) {
 inline std::string mask_literal(const literal& value, lazy_now& now) {
     switch (value.kind()) {
     case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
-    case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
+    case literal_kind::integer: return mask_integer(value.as_integer());
     case literal_kind::floating: return mask_number(value.as_floating(), "float)");
     case literal_kind::string: break;
     }
