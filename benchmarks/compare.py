@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chart import chart
 from measure import Figure, Figures, everything
-from targets import COMPARISONS, Costs, Faster
+from targets import COMPARISONS, PEER_NAMES, Costs, Faster
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -32,7 +32,7 @@ def amount(figure: Figure) -> str:
 
 
 def peer_name(comparison: Faster | Costs) -> str:
-    return re.sub(r"/threads:\d+", "", comparison.peer.split("/", 1)[1])
+    return PEER_NAMES.get(comparison.peer) or comparison.peer.split("/")[1]
 
 
 def ratio_of(comparison: Faster | Costs, figures: Figures) -> float | None:
@@ -43,18 +43,29 @@ def ratio_of(comparison: Faster | Costs, figures: Figures) -> float | None:
     return peer / ours if isinstance(comparison, Faster) else ours / peer
 
 
+def digits(ratio: float, target: float | None) -> str:
+    """Three, or as many as it takes to show on which side of its target or of 1 it lies."""
+    for precision in range(3, 8):
+        text = f"{ratio:.{precision}g}"
+        if float(text) not in (target, 1):
+            break
+    return number(ratio) if ratio >= 1000 else text
+
+
 def ratios(figures: Figures) -> str:
-    rows = [["Work", "Beside", "Ratio", "Target"]]
+    rows = [["Work", "Ours", "Beside", "Ratio", "Target"]]
     for each in COMPARISONS:
         ratio, faster = ratio_of(each, figures), isinstance(each, Faster)
-        result = verdict = ""
-        if ratio is not None:
-            digits = f"{ratio:.4f}" if abs(ratio - 1) < 0.005 else number(ratio)
-            result = f"{digits}x as fast" if faster else f"{digits}x the cost"
+        verdict = ""
+        if ratio is None:
+            result = "not measured" + (": peer not installed" if each.ours in figures else "")
+        else:
+            result = digits(ratio, each.target) + ("x as fast" if faster else "x the cost")
             if each.target:
                 met = ratio >= each.target if faster else ratio <= each.target
                 verdict = f"{each.target:g}x, {'met' if met else '**missed**'}"
-        rows.append([each.work, peer_name(each), result or "not measured", verdict])
+        rows.append([each.work, amount(figures.get(each.ours, Figure(None))), peer_name(each),
+                     result, verdict])
     return table(rows)
 
 
@@ -75,8 +86,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     figures = everything(arguments.build.resolve(), with_planner=arguments.publish)
-    tables = {"figures": all_figures(figures), "ratios": ratios(figures)}
-    print(*tables.values(), sep="\n\n")
+    print(all_figures(figures), ratios(figures), sep="\n\n")
 
     bars = [(f"{each.work} vs {peer_name(each)}", ratio) for each in COMPARISONS
             if isinstance(each, Faster) and (ratio := ratio_of(each, figures))]
@@ -84,9 +94,8 @@ def main() -> None:
     (folder / "performance.svg").write_text(chart(bars), encoding="utf-8")
     if arguments.publish:
         page = (DOCS / "performance.md").read_text(encoding="utf-8")
-        for name, text in tables.items():
-            before, _, after = re.split(f"<!-- /?{name} -->", page)
-            page = f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}"
+        before, _, after = re.split("<!-- /?ratios -->", page)
+        page = f"{before}<!-- ratios -->\n{ratios(figures)}\n<!-- /ratios -->{after}"
         (DOCS / "performance.md").write_text(page, encoding="utf-8")
 
 

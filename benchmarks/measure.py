@@ -12,6 +12,7 @@ from statistics import median
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
+FIRST_RELEASE = "3b950e1"
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 NOT_COUNTERS = {"family_index", "per_family_instance_index", "repetitions", "repetition_index",
                 "threads", "iterations", "real_time", "cpu_time"}
@@ -63,16 +64,26 @@ def programs(build: Path) -> Figures:
 
 
 def compiler(build: Path) -> Figures:
-    def seconds(source: str) -> float:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-        output_of(os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{HERE.parent}/include",
-                  "-c", HERE / source, "-o", build / "compiled.o")
-        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
-
+    """One file against these headers, and against the first release's if git has them."""
     print("timing the compiler", file=sys.stderr)
-    return {f"compile/{name}": Figure(1e9 * min(seconds(source) for _ in range(2)))
-            for name, source in (("core.hpp and one scan", "compile_one_scan.cpp"),
-                                 ("Boost.JSON and fmt headers", "compile_peer.cpp"))}
+    headers = {"now": HERE.parent / "include"}
+    released = subprocess.run(["git", "-C", HERE.parent, "archive", "--prefix=first-release/",
+                               FIRST_RELEASE, "include"], capture_output=True)
+    if released.returncode == 0:
+        subprocess.run(["tar", "-xC", build], input=released.stdout, check=True)
+        headers["first release"] = build / "first-release/include"
+
+    seconds: dict[str, list[float]] = {name: [] for name in headers}
+    figures = {}
+    for name, folder in [*headers.items()] * 5:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        output_of(os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{folder}", "-c",
+                  HERE / "compile_one_scan.cpp", "-o", build / "compiled.o")
+        seconds[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+        sizes = re.findall(r"^\.text\S* +(\d+)", output_of("size", "-A", build / "compiled.o"), re.M)
+        figures[f"code/{name}"] = Figure(sum(map(int, sizes)), "bytes")
+        figures[f"compile/{name}"] = Figure(1e9 * min(seconds[name]))
+    return figures
 
 
 def java(reference: Path, build: Path) -> Figures:

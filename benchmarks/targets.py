@@ -23,39 +23,46 @@ class Costs:
     target: float | None = None
 
 
-ADD, WORKERS = "add/per-thread", "add/per-thread, workers/threads:"
-ATOMIC = "add/std::atomic/threads:"
+ADD, WORKER = "add/per-thread", "add/per-thread, workers/threads:1"
+TASK, CLOCKS = "task/workers/threads:", "scan/two clock reads"
+PARSE = "parse/parse_report/sorted:"
 
 COMPARISONS: list[Faster | Costs] = [
-    Faster("scan.add, per-thread", ADD, ATOMIC + "1", 8),
-    Faster("scan.add, per-thread", ADD, "add/tbb::combinable/threads:1", 8),
-    Faster("scan.add, per-thread", ADD, "add/prometheus-cpp", 10),
-    Faster("scan.add, per-thread", ADD, "add/opentelemetry-cpp"),
-    Faster("scan.add, per-thread", ADD, "add/Java Iceberg"),
-    Faster("scan.add, 1 worker", WORKERS + "1", ATOMIC + "1"),
-    Faster("scan.add, 2 workers", WORKERS + "2", ATOMIC + "2", 12),
-    Faster("local.add", "add/local", ATOMIC + "1"),
-    Costs("local.add", "add/local", "add/plain", 1.2),
-    Costs("scan.add, atomic storage", "add/atomic storage", ATOMIC + "1", 1.1),
-    Costs("scan.add, in a shared library", "add/per-thread, shared library", ADD),
-    Costs("scan.add, 64 live scans", "add/alternating scans/64", "add/alternating scans/1"),
+    Costs("task, from the starter", "task/starter", "task/local", 2.5),
+    Costs("task, from a worker", TASK + "1", "task/local", 3),
+    Faster("task, from a worker", TASK + "1", "task/folly/threads:1", 3),
+    Faster("task, from 2 workers", TASK + "2", "task/folly/threads:2", 3),
+    Costs("task, atomic storage", "task/atomic storage", "task/local"),
+    Costs("task, through a local", "task/local", "task/six plain additions"),
+    Costs("add, from a worker", WORKER, "add/per-thread", 2),
+    Costs("add, with 64 workers", "add/workers in turns/64", "add/workers in turns/1", 1.3),
+    Faster("add, from a worker", WORKER, "add/folly/threads:1"),
+    Faster("add, from a worker", WORKER, "add/oneTBB/threads:1"),
+    Faster("add, from a worker", WORKER, "add/std::atomic/threads:1"),
+    Faster("add, from 2 workers", "add/per-thread, workers/threads:2", "add/std::atomic/threads:2"),
+    Faster("add, from the starter", ADD, "add/std::atomic/threads:1"),
+    Costs("add, declared counter", "add/declared", ADD, 2),
+    Costs("add, by name", "add/by name", ADD),
     Costs("whole scan, switched off", "scan/switched off", "scan/one clock read", 0.2),
-    Costs("whole scan", "scan/per-thread", "scan/two clock reads", 3),
+    Costs("whole scan", "scan/per-thread", CLOCKS, 3),
+    Costs("whole scan, projection and filter",
+          "scan/per-thread, with projection and masked filter", CLOCKS, 5),
+    Costs("whole scan, three predicates", "scan/per-thread, with three predicates", CLOCKS),
     Faster("whole scan", "scan/per-thread", "scan/Java Iceberg"),
-    Faster("to_json", "write/to_json", "write/nlohmann", 30),
     Faster("to_json", "write/to_json", "write/Boost.JSON", 10),
-    Faster("to_json", "write/to_json", "write/Java Iceberg"),
-    Costs("to_json", "write/to_json", "write/memcpy"),
-    Faster("parse_report", "parse/parse_report", "parse/nlohmann", 6),
-    Faster("parse_report", "parse/parse_report", "parse/Boost.JSON", 1),
-    Faster("parse_report", "parse/parse_report", "parse/Java Iceberg"),
+    Costs("parse_report", PARSE + "0", "parse/simdjson/sorted:0", 1.5),
+    Faster("parse_report", PARSE + "0", "parse/Boost.JSON/sorted:0", 1),
+    Costs("parse_report, keys in another order", PARSE + "1", "parse/simdjson/sorted:1"),
     Costs("REST report, catalog stalled", "delivery/stalled/until_full",
           "delivery/a copy of the report", 3),
     Costs("otel_reporter", "export/otel, scan", "export/otel by hand, scan"),
     Costs("prometheus_reporter", "export/prometheus, scan", "export/prometheus by hand, scan"),
-    Faster("an unsampled record", "tracing/unsampled", "tracing/by hand, unsampled"),
-    Costs("a sampled record", "tracing/sampled", "tracing/by hand, sampled"),
-    Costs("icemetrics-plan, metrics on", "plan/per-thread", "plan/noop", 1.005),
-    Costs("compiling one scan", "compile/core.hpp and one scan",
-          "compile/Boost.JSON and fmt headers", 1),
+    Costs("a sampled record's span", "tracing/sampled", "tracing/by hand, sampled"),
+    Costs("icemetrics-plan's instructions", "plan/per-thread", "plan/noop", 1.005),
+    Costs("compiling one scan: time", "compile/now", "compile/first release", 0.8),
+    Costs("compiling one scan: code", "code/now", "code/first release", 0.7),
 ]
+
+# What the table calls a peer whose benchmark's name would not say.
+PEER_NAMES = {ADD: "the starter's add", "task/local": "the same through a local",
+              "add/workers in turns/1": "1 worker", "plan/noop": "metrics compiled out"}

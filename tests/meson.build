@@ -13,7 +13,7 @@ suite_env = {'ICEMETRICS_FIXTURES': meson.current_source_dir() / 'fixtures'}
 python = find_program('python3')
 allocations_source = files('harness/allocations.cpp')
 
-# The folders of the library. Each adds to `core_tests` the topics that need only core.hpp.
+# The folders of the library. They add to `core_tests` the topics that need only core.hpp.
 core_tests = []
 subdir('support')
 subdir('report')

@@ -1,7 +1,7 @@
 // Runs SQL in a DuckDB that has iceberg_files. Each report goes to standard error as a wire line.
 #include "iceberg_files.hpp"
 
-#include <icemetrics/core.hpp>
+#include <icemetrics/delivery.hpp>
 
 #include <duckdb.hpp>
 #include <duckdb/common/box_renderer.hpp>

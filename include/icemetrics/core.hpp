@@ -18,7 +18,6 @@
 #include <icemetrics/reporters/any_reporter.hpp>
 #include <icemetrics/reporters/chain.hpp>
 #include <icemetrics/reporters/in_memory_reporter.hpp>
-#include <icemetrics/support/printable.hpp>
 #include <icemetrics/support/version.hpp>
 #include <icemetrics/tracing/noop_tracer.hpp>
 #include <icemetrics/wire/to_json.hpp>

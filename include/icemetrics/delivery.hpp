@@ -13,4 +13,5 @@
 #include <icemetrics/reporters/filtering_reporter.hpp>
 #include <icemetrics/reporters/registry/reporter_registry.hpp>
 #include <icemetrics/reporters/rest/basic_rest_reporter.hpp>
+#include <icemetrics/support/printable.hpp>
 #endif

@@ -1,1 +1,2 @@
-core_tests += files('printable_test.cpp')
+# Compiled with the topics of explain/.
+support_tests = files('printable_test.cpp')

@@ -1,4 +1,4 @@
-#include <icemetrics/core.hpp>
+#include <icemetrics/delivery.hpp>
 
 #include <doctest/doctest.h>
 

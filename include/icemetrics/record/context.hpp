@@ -93,14 +93,10 @@ public:
     table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
           [[maybe_unused]] std::string_view name) const {
         if constexpr (counts) {
-            table_identifier identifier{std::string{catalog}, {}, std::string{name}};
+            auto identifier = detail::identify(catalog, name);
             for (const auto& level : namespace_levels)
-                identifier.namespace_levels.emplace_back(std::string_view{level});
-            return icemetrics::table<context>{
-                {state_,
-                 identifier.label(),
-                 std::make_shared<table_identifier>(std::move(identifier)),
-                 {}}};
+                detail::add_level(*identifier, std::string_view{level});
+            return {state_, std::move(identifier), {}};
         } else {
             return {};
         }
@@ -110,7 +106,7 @@ public:
     [[nodiscard]] constexpr icemetrics::table<context>
     table([[maybe_unused]] std::string_view label) const {
         if constexpr (counts)
-            return icemetrics::table<context>{{state_, std::string{label}, nullptr, {}}};
+            return {state_, nullptr, label};
         else
             return {};
     }

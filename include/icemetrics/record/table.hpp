@@ -63,6 +63,14 @@ private:
 
     explicit table(state&& of) : state_(std::make_shared<state>(std::move(of))) {}
 
+    /// With an identifier, the label is made from that.
+    table(const auto& context, std::shared_ptr<const table_identifier> identifier,
+          std::string_view label)
+        : state_(new state{context,
+                           identifier ? identifier->label() : detail::copy_of(label),
+                           std::move(identifier),
+                           {}}) {}
+
     template <class Handle, class Metric>
     constexpr Handle start() const noexcept {
         if constexpr (Context::counts)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,14 @@ struct table_identifier {
 
     /// The parts joined by dots, as Java labels a table. An empty catalog name is left out.
     [[nodiscard]] std::string label() const {
-        std::string joined = catalog;
-        if (!joined.empty()) joined += '.';
-        for (const std::string& level : namespace_levels) joined.append(level) += '.';
-        return joined += name;
+        std::size_t at = catalog.empty() ? 0 : catalog.size() + 1;
+        std::size_t size = at + name.size();
+        for (const std::string& level : namespace_levels) size += level.size() + 1;
+        std::string joined(size, '.');
+        catalog.copy(joined.data(), size);
+        for (const std::string& level : namespace_levels) at += level.copy(&joined[at], size) + 1;
+        name.copy(&joined[at], size);
+        return joined;
     }
 
     friend bool operator==(const table_identifier&, const table_identifier&) = default;

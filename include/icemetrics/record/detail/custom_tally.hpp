@@ -5,6 +5,7 @@
 #include <icemetrics/support/detail/named_list.hpp>
 #include <icemetrics/support/error_handler.hpp>
 
+#include <concepts>
 #include <string_view>
 
 namespace icemetrics::detail {
@@ -13,7 +14,7 @@ namespace icemetrics::detail {
 using custom_tally = named_list<custom_metric>;
 
 /// Not an assignment, which is much more code.
-[[gnu::noinline]] inline void copy_tally(const custom_tally& from, custom_tally& to) {
+[[gnu::cold, gnu::noinline]] inline void copy_tally(const custom_tally& from, custom_tally& to) {
     to = custom_tally{from};
 }
 
@@ -26,8 +27,8 @@ inline void raise_wrong_unit(std::string_view name) noexcept {
 }
 
 /// A name keeps the kind and the unit of its first use. Timers must be in the same `time_unit`.
-inline void accumulate(custom_tally& totals, std::string_view name,
-                       const custom_metric& more) noexcept {
+void accumulate(std::same_as<custom_tally> auto& totals, std::string_view name,
+                const custom_metric& more) noexcept {
     guarded("custom metric", [&] {
         custom_metric& total = totals[name];
         if (!total.counter && !total.timer) {

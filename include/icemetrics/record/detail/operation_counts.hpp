@@ -96,7 +96,8 @@ private:
         return cells ? cells->read() : declared_totals{};
     }
 
-    [[gnu::noinline]] void read_own(custom_tally& own, const declarations* declared) const {
+    [[gnu::cold, gnu::noinline]] void read_own(custom_tally& own,
+                                               const declarations* declared) const {
         // Without names no lock is taken, which a forked child might wait for.
         if (has_named_.load(std::memory_order_relaxed)) {
             const std::lock_guard<std::mutex> lock{mutex_};

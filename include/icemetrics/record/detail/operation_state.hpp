@@ -73,7 +73,7 @@ public:
         return metrics;
     }
 
-    [[gnu::noinline]] void finish(describer<Metric> describe) noexcept {
+    [[gnu::noinline]] void finish(const describer<Metric>& describe) noexcept {
         end("finish", wanted<report_type>(table_, replacement_),
             [&](report_type& report, operation_span* span, bool heard, bool all_counted) {
                 bool reported = false;
@@ -163,7 +163,9 @@ private:
     }
 
     void hide_unsupported(metric_map<Metric>& metrics) const noexcept {
-        metric_map_access::known(metrics).present &= ~options().unsupported.template bits<Metric>();
+        // Mostly none, and then no store stands in the way of the copy that follows.
+        if (const metric_bits hidden = options().unsupported.template bits<Metric>())
+            metric_map_access::known(metrics).present &= ~hidden;
     }
 
     /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
@@ -181,7 +183,7 @@ private:
     }
 
     void label(auto& report) const {
-        report.table_name = std::string{table_->label};
+        report.table_name = copy_of(table_->label);
         report.identifier = table_->identifier;
     }
 

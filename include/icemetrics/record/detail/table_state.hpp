@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -50,6 +51,21 @@ struct table_state {
     std::shared_ptr<const table_identifier> identifier;
     std::optional<any_reporter> replacement;
 };
+
+// These three are not inlined, since each copy of a string is some hundred bytes of code.
+[[gnu::noinline]] inline std::string copy_of(std::string_view text) {
+    return std::string{text};
+}
+
+[[gnu::noinline]] inline std::shared_ptr<table_identifier> identify(std::string_view catalog,
+                                                                    std::string_view name) {
+    return std::shared_ptr<table_identifier>{
+        new table_identifier{copy_of(catalog), {}, copy_of(name)}};
+}
+
+[[gnu::noinline]] inline void add_level(table_identifier& to, std::string_view level) {
+    to.namespace_levels.push_back(copy_of(level));
+}
 
 /// `std::ref`, without the cost of <functional>.
 template <class R>

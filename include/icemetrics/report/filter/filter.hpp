@@ -162,12 +162,22 @@ namespace detail {
 
 /// A predicate uses `subject` and its values, a connective `left` and `right`.
 struct filter_node {
-    term subject{};
-    std::optional<literal> only_value{}; // as most have, which spares them an allocation
-    std::vector<literal> other_values{};
-    std::shared_ptr<const filter_outline> outline{}; // in place of `subject`, if `general`
-    filter left{};
-    filter right{};
+    // No aggregate, which g++ would first clear with a slow `rep stos`.
+    filter_node() noexcept {}
+    filter_node(term&& of, literal&& value) noexcept
+        : subject(std::move(of)), only_value(std::move(value)) {}
+    filter_node(term&& of, std::vector<literal>&& all) noexcept
+        : subject(std::move(of)), other_values(std::move(all)) {}
+    filter_node(const filter_node& other)
+        : subject(other.subject), only_value(other.only_value), other_values(other.other_values),
+          outline(other.outline), left(other.left), right(other.right) {}
+
+    term subject;
+    std::optional<literal> only_value; // as most have, which spares them an allocation
+    std::vector<literal> other_values;
+    std::shared_ptr<const filter_outline> outline; // in place of `subject`, if `general`
+    filter left;
+    filter right;
     std::atomic<std::size_t> owners{1};
     filter_node* next_to_free = nullptr;
     std::size_t footprint = 0;
@@ -189,8 +199,9 @@ struct filter_node {
 struct general_filter {
     /// `values` has one literal for each gap in the outline.
     static filter make(std::shared_ptr<const filter_outline> outline, std::vector<literal> values) {
-        return {filter_op::general,
-                new filter_node{.other_values = std::move(values), .outline = std::move(outline)}};
+        auto* node = new filter_node{{}, std::move(values)};
+        node->outline = std::move(outline);
+        return {filter_op::general, node};
     }
 
     static const std::shared_ptr<const filter_outline>& outline(const filter& general) noexcept {
@@ -201,12 +212,14 @@ struct general_filter {
 struct filter_editor {
     /// The filter's node, to be changed: a copy, if anybody else holds it. Null for a constant.
     static filter_node* own(filter& of) {
-        const filter_node* node = of.node_;
         // Acquire: the reads of those who have let go of it must be over.
-        if (node && node->owners.load(std::memory_order_acquire) != 1) [[unlikely]]
-            of = {of.op_, new filter_node{node->subject, node->only_value, node->other_values,
-                                          node->outline, node->left, node->right}};
+        if (of.node_ && of.node_->owners.load(std::memory_order_acquire) != 1) unshare(of);
         return of.node_;
+    }
+
+private:
+    [[gnu::cold, gnu::noinline]] static void unshare(filter& of) {
+        of = {of.op_, new filter_node{*of.node_}};
     }
 };
 
@@ -241,12 +254,11 @@ inline const filter& filter::right() const noexcept {
 }
 
 inline filter filter::leaf(filter_op op, subject& t, std::vector<literal> values) {
-    return {op,
-            new detail::filter_node{.subject = std::move(t), .other_values = std::move(values)}};
+    return {op, new detail::filter_node{std::move(t), std::move(values)}};
 }
 
 inline filter filter::one(filter_op op, subject& t, literal& value) {
-    return {op, new detail::filter_node{.subject = std::move(t), .only_value = std::move(value)}};
+    return {op, new detail::filter_node{std::move(t), std::move(value)}};
 }
 
 inline result<filter> filter::predicate(filter_op op, subject t, std::vector<literal> values) {
@@ -311,7 +323,8 @@ inline void filter::release(detail::filter_node* node) noexcept {
     detail::filter_node* dying = nullptr;
     const auto let_go = [&dying](detail::filter_node* owned) {
         // Acquire and release: every other owner's reads must be over before the node is freed.
-        if (owned && owned->owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
+        if (owned && (owned->owners.load(std::memory_order_acquire) == 1 ||
+                      owned->owners.fetch_sub(1, std::memory_order_acq_rel) == 1))
             owned->next_to_free = std::exchange(dying, owned);
     };
     for (let_go(node); dying;) {

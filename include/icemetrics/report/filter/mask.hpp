@@ -11,7 +11,7 @@ namespace detail {
 
 /// Changes only the nodes that are the filter's alone, so one that the engine has just built is
 /// masked with no copy.
-inline void mask_in_place(filter& root, lazy_now now) {
+inline void mask_in_place(filter& root, lazy_now&& now) {
     struct step {
         filter* at;
         bool operands_done;
@@ -29,7 +29,7 @@ inline void mask_in_place(filter& root, lazy_now now) {
                 pending.push(each);
             continue;
         }
-        for (literal& value : node.values()) value = mask_literal(value, now);
+        for (literal& value : node.values()) mask_literal(value, now);
         node.measure();
     }
 }

@@ -20,7 +20,7 @@ public:
         if (size_ < near_.size())
             near_[size_] = item;
         else
-            far_.push_back(item);
+            push_far(item);
         ++size_;
     }
 
@@ -29,6 +29,8 @@ public:
     }
 
 private:
+    [[gnu::cold, gnu::noinline]] void push_far(const T& item) { far_.push_back(item); }
+
     std::array<T, 64> near_;
     std::vector<T> far_;
     std::size_t size_ = 0;

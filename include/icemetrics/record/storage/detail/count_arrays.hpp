@@ -30,7 +30,15 @@ public:
     /// For an access that is atomic by other means.
     [[nodiscard]] std::int64_t& word(std::size_t index) const noexcept { return counts_[index]; }
 
-    // Spelled out, since compilers neither unroll nor vectorise a loop over atomics.
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept
+        requires(N > 32)
+    {
+        std::array<std::int64_t, N> totals{};
+        add_to(totals);
+        return totals;
+    }
+
+    // A scan's are spelled out, since compilers neither unroll nor vectorise a loop over atomics.
     [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
         return [this]<std::size_t... I>(std::index_sequence<I...>) {
             return std::array<std::int64_t, N>{(*this)[I].load(std::memory_order_relaxed)...};

@@ -12,7 +12,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 // What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
@@ -34,54 +33,74 @@ private:
     std::optional<std::chrono::system_clock::time_point> now_;
 };
 
-/// `before`, a number, `after` and `last`, in one allocation at most.
-[[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
-                                               std::string_view after, std::string_view last) {
-    std::array<char, 64> text;
-    char* end = put_integer(text.data() + before.copy(text.data(), 16), number);
-    end += after.copy(end, 12);
-    end += last.copy(end, 12);
-    return {text.data(), static_cast<std::size_t>(end - text.data())};
-}
+/// A description, in a buffer of its own: a string for each of the many forms is much more code.
+class mask_text {
+public:
+    mask_text(const char* words) noexcept { append(words); }
 
-inline std::string mask_number(double value, std::string_view kind) {
+    [[gnu::noinline]] mask_text(const char* before, std::int64_t number, const char* after,
+                                const char* last) noexcept
+        : mask_text(before) {
+        size_ =
+            static_cast<std::size_t>(put_long_integer(text_.data() + size_, number) - text_.data());
+        append(after);
+        append(last);
+    }
+
+    char& operator[](std::size_t at) noexcept { return text_[at]; }
+    [[nodiscard]] std::string_view view() const noexcept { return {text_.data(), size_}; }
+
+private:
+    void append(std::string_view words) noexcept {
+        size_ += words.copy(text_.data() + size_, words.size());
+    }
+
+    std::array<char, 56> text_;
+    std::size_t size_ = 0;
+};
+
+inline mask_text mask_number(double value, const char* kind) noexcept {
     std::int32_t digits = 1;
     if (std::isinf(value))
         digits = INT32_MIN; // Java's cast saturates, and its + 1 wraps
     else if (value != 0 && !std::isnan(value))
         digits = static_cast<std::int32_t>(std::log10(std::fabs(value))) + 1;
-    return mask_text("(", digits, "-digit-", kind);
+    return {"(", digits, "-digit-", kind};
 }
 
-inline std::string mask_integer(std::int64_t value) {
-    // Java takes the logarithm of a double, which only for such small ones surely counts digits.
-    if (value <= -1'000'000'000 || value >= 1'000'000'000)
-        return mask_number(static_cast<double>(value), "int)");
-    std::string masked = "(1-digit-int)";
+/// Java takes the logarithm of a double, which for these surely counts the digits.
+constexpr bool is_small(std::int64_t value) noexcept {
+    return value > -1'000'000'000 && value < 1'000'000'000;
+}
+
+constexpr std::string_view mask_small_integer(std::int64_t value) noexcept {
+    constexpr std::size_t size = std::string_view{"(1-digit-int)"}.size();
+    const char* masked = "(1-digit-int)(2-digit-int)(3-digit-int)(4-digit-int)(5-digit-int)"
+                         "(6-digit-int)(7-digit-int)(8-digit-int)(9-digit-int)";
     for (auto rest = static_cast<std::uint32_t>(value < 0 ? -value : value); rest >= 10; rest /= 10)
-        ++masked[1];
-    return masked;
+        masked += size;
+    return {masked, size};
 }
 
-inline std::string mask_by_hash(std::string_view text) {
+[[gnu::noinline]] inline mask_text mask_by_hash(std::string_view text) noexcept {
     std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
-    std::string masked = "(hash-00000000)";
-    for (std::size_t at = masked.size() - 2; hash != 0; --at, hash >>= 4)
+    mask_text masked = "(hash-00000000)";
+    for (std::size_t at = masked.view().size() - 2; hash != 0; --at, hash >>= 4)
         masked[at] = "0123456789abcdef"[hash & 0xF];
     return masked;
 }
 
-constexpr std::string_view direction(bool past) noexcept {
+constexpr const char* direction(bool past) noexcept {
     return past ? "-ago)" : "-from-now)";
 }
 
-inline std::string mask_date(std::int64_t day, std::int64_t today) {
+inline mask_text mask_date(std::int64_t day, std::int64_t today) noexcept {
     const std::int64_t days = day < today ? today - day : day - today;
     if (days == 0) return "(date-today)";
     return days < 90 ? mask_text("(date-", days, "-days", direction(day < today)) : "(date)";
 }
 
-inline std::string mask_timestamp(std::int64_t micros, std::int64_t now) {
+inline mask_text mask_timestamp(std::int64_t micros, std::int64_t now) noexcept {
     const bool past = micros < now;
     const std::int64_t minutes = (past ? now - micros : micros - now) / 60'000'000;
     const std::int64_t hours = minutes / 60;
@@ -110,7 +129,7 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
     return in.done();
 }
 
-inline std::string mask_string(std::string_view text, lazy_now& now) {
+inline mask_text mask_string(std::string_view text, lazy_now& now) noexcept {
     if (const auto day = parse_iso_date(text))
         return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
     if (const auto micros = parse_iso_timestamp(text))
@@ -118,14 +137,19 @@ inline std::string mask_string(std::string_view text, lazy_now& now) {
     return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
 }
 
-inline std::string mask_literal(const literal& value, lazy_now& now) {
+[[gnu::noinline]] inline mask_text description_of(const literal& value, lazy_now& now) noexcept {
     switch (value.kind()) {
     case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
-    case literal_kind::integer: return mask_integer(value.as_integer());
+    case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
     case literal_kind::floating: return mask_number(value.as_floating(), "float)");
     case literal_kind::string: break;
     }
     return mask_string(value.as_string(), now);
+}
+
+inline void mask_literal(literal& value, lazy_now& now) {
+    const bool usual = value.kind() == literal_kind::integer && is_small(value.as_integer());
+    value = usual ? mask_small_integer(value.as_integer()) : description_of(value, now).view();
 }
 
 } // namespace icemetrics::detail

@@ -6,6 +6,7 @@
 #include <icemetrics/support/detail/utf8.hpp>
 #include <icemetrics/wire/detail/writing/json_writer.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -97,7 +98,7 @@ inline void write_general(json_writer& out, const filter& general) {
         [&](std::size_t at) { write_literal(out, general.values()[at]); });
 }
 
-inline void write_json(json_writer& out, const filter& root) {
+void write_json(json_writer& out, const std::same_as<filter> auto& root) {
     walk(root, [&out](const filter& node, walk_step step) {
         switch (step) {
         case walk_step::enter:

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string>
 
+// Templates, so that a file that writes no report does not compile them.
 namespace icemetrics::detail {
 
 /// Ends a report. Java leaves empty metadata out.
@@ -25,7 +26,7 @@ inline void write_metadata_and_end(json_writer& out, const string_map& metadata)
 }
 
 /// All between the table's name and the metadata.
-inline void write_members(json_writer& out, const scan_report& report) {
+void write_members(json_writer& out, const std::same_as<scan_report> auto& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"filter":)");
@@ -40,7 +41,7 @@ inline void write_members(json_writer& out, const scan_report& report) {
     write_json(out, report.metrics);
 }
 
-inline void write_members(json_writer& out, const commit_report& report) {
+void write_members(json_writer& out, const std::same_as<commit_report> auto& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"sequence-number":)");
@@ -51,7 +52,7 @@ inline void write_members(json_writer& out, const commit_report& report) {
     write_json(out, report.metrics);
 }
 
-inline void write_members(json_writer& out, const failure_report& report) {
+void write_members(json_writer& out, const std::same_as<failure_report> auto& report) {
     out.raw(R"(,"kind":)");
     out.string(wire_name(report.kind));
     out.raw(R"(,"reason":)");

@@ -1,3 +1,0 @@
-// For timing the compiler: two well-known headers, and no code.
-#include <boost/json.hpp>
-#include <fmt/format.h>
