@@ -80,7 +80,8 @@ def compiler(build: Path) -> Figures:
         output_of(os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{folder}", "-c",
                   HERE / "compile_one_scan.cpp", "-o", build / "compiled.o")
         seconds[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-        sizes = re.findall(r"^\.text\S* +(\d+)", output_of("size", "-A", build / "compiled.o"), re.M)
+        sections = output_of("size", "-A", build / "compiled.o")
+        sizes = re.findall(r"^\.text\S* +(\d+)", sections, re.M)
         figures[f"code/{name}"] = Figure(sum(map(int, sizes)), "bytes")
         figures[f"compile/{name}"] = Figure(1e9 * min(seconds[name]))
     return figures

@@ -43,6 +43,8 @@ COMPARISONS: list[Faster | Costs] = [
     Faster("add, from the starter", ADD, "add/std::atomic/threads:1"),
     Costs("add, declared counter", "add/declared", ADD, 2),
     Costs("add, by name", "add/by name", ADD),
+    *(Costs(f"C: {event}", f"c/{event}", f"c/{event} in C++, and an empty call", 1)
+      for event in ("file_skipped", "task_planned", "task with deletes", "declared add")),
     Costs("whole scan, switched off", "scan/switched off", "scan/one clock read", 0.2),
     Costs("whole scan", "scan/per-thread", CLOCKS, 3),
     Costs("whole scan, projection and filter",

@@ -40,9 +40,7 @@ std::optional<file_list::batch> file_list::next() {
 std::vector<const plan::content_file*> file_list::open_file(const plan::content_file& file) const {
     std::vector<const plan::content_file*> deletes;
     deletes_->find(file, deletes);
-    scan_.deletes_applied(deletes, [](const plan::content_file* each) {
-        return im::planned_delete{each->size_in_bytes, each->records};
-    });
+    scan_.deletes_applied(deletes, plan::describe_delete);
     return deletes;
 }
 

@@ -579,7 +579,7 @@ public:
         if (size_ < near_.size())
             near_[size_] = item;
         else
-            far_.push_back(item);
+            push_far(item);
         ++size_;
     }
 
@@ -588,6 +588,8 @@ public:
     }
 
 private:
+    [[gnu::cold, gnu::noinline]] void push_far(const T& item) { far_.push_back(item); }
+
     std::array<T, 64> near_;
     std::vector<T> far_;
     std::size_t size_ = 0;
@@ -676,6 +678,7 @@ private:
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -822,21 +825,36 @@ private:
 
 namespace detail {
 
-/// A predicate uses `subject` and `values`, a connective `left` and `right`.
+/// A predicate uses `subject` and its values, a connective `left` and `right`.
 struct filter_node {
-    term subject{};
-    std::vector<literal> values{};
-    std::shared_ptr<const filter_outline> outline{}; // in place of `subject`, if `general`
-    filter left{};
-    filter right{};
+    // No aggregate, which g++ would first clear with a slow `rep stos`.
+    filter_node() noexcept {}
+    filter_node(term&& of, literal&& value) noexcept
+        : subject(std::move(of)), only_value(std::move(value)) {}
+    filter_node(term&& of, std::vector<literal>&& all) noexcept
+        : subject(std::move(of)), other_values(std::move(all)) {}
+    filter_node(const filter_node& other)
+        : subject(other.subject), only_value(other.only_value), other_values(other.other_values),
+          outline(other.outline), left(other.left), right(other.right) {}
+
+    term subject;
+    std::optional<literal> only_value; // as most have, which spares them an allocation
+    std::vector<literal> other_values;
+    std::shared_ptr<const filter_outline> outline; // in place of `subject`, if `general`
+    filter left;
+    filter right;
     std::atomic<std::size_t> owners{1};
     filter_node* next_to_free = nullptr;
     std::size_t footprint = 0;
 
+    [[nodiscard]] std::span<literal> values() noexcept {
+        return only_value ? std::span<literal>{&*only_value, 1} : std::span<literal>{other_values};
+    }
+
     void measure() noexcept {
         std::size_t bytes =
             sizeof *this + subject.column().size() + left.footprint() + right.footprint();
-        for (const literal& value : values) bytes += sizeof value + value.as_string().size();
+        for (const literal& value : values()) bytes += sizeof value + value.as_string().size();
         if (outline) bytes += outline->json.size() + outline->text.size();
         // A shared operand counts each time, which could otherwise overflow.
         footprint = bytes < SIZE_MAX / 4 ? bytes : SIZE_MAX / 4;
@@ -846,8 +864,9 @@ struct filter_node {
 struct general_filter {
     /// `values` has one literal for each gap in the outline.
     static filter make(std::shared_ptr<const filter_outline> outline, std::vector<literal> values) {
-        return {filter_op::general,
-                new filter_node{.values = std::move(values), .outline = std::move(outline)}};
+        auto* node = new filter_node{{}, std::move(values)};
+        node->outline = std::move(outline);
+        return {filter_op::general, node};
     }
 
     static const std::shared_ptr<const filter_outline>& outline(const filter& general) noexcept {
@@ -858,12 +877,14 @@ struct general_filter {
 struct filter_editor {
     /// The filter's node, to be changed: a copy, if anybody else holds it. Null for a constant.
     static filter_node* own(filter& of) {
-        const filter_node* node = of.node_;
         // Acquire: the reads of those who have let go of it must be over.
-        if (node && node->owners.load(std::memory_order_acquire) != 1) [[unlikely]]
-            of = {of.op_, new filter_node{node->subject, node->values, node->outline, node->left,
-                                          node->right}};
+        if (of.node_ && of.node_->owners.load(std::memory_order_acquire) != 1) unshare(of);
         return of.node_;
+    }
+
+private:
+    [[gnu::cold, gnu::noinline]] static void unshare(filter& of) {
+        of = {of.op_, new filter_node{*of.node_}};
     }
 };
 
@@ -886,7 +907,7 @@ inline const term& filter::term() const noexcept {
 }
 
 inline std::span<const literal> filter::values() const noexcept {
-    return node_ ? std::span<const literal>{node_->values} : std::span<const literal>{};
+    return node_ ? node_->values() : std::span<literal>{};
 }
 
 inline const filter& filter::left() const noexcept {
@@ -898,13 +919,11 @@ inline const filter& filter::right() const noexcept {
 }
 
 inline filter filter::leaf(filter_op op, subject& t, std::vector<literal> values) {
-    return {op, new detail::filter_node{.subject = std::move(t), .values = std::move(values)}};
+    return {op, new detail::filter_node{std::move(t), std::move(values)}};
 }
 
 inline filter filter::one(filter_op op, subject& t, literal& value) {
-    std::vector<literal> values;
-    values.push_back(std::move(value));
-    return leaf(op, t, std::move(values));
+    return {op, new detail::filter_node{std::move(t), std::move(value)}};
 }
 
 inline result<filter> filter::predicate(filter_op op, subject t, std::vector<literal> values) {
@@ -914,7 +933,7 @@ inline result<filter> filter::predicate(filter_op op, subject t, std::vector<lit
     if (!detail::is_predicate(op)) return refuse("is not a predicate");
     if (detail::takes_no_value(op) && !values.empty()) return refuse("takes no value");
     if (detail::takes_one_value(op) && values.size() != 1) return refuse("takes exactly one value");
-    return leaf(op, t, std::move(values));
+    return detail::takes_one_value(op) ? one(op, t, values[0]) : leaf(op, t, std::move(values));
 }
 
 inline filter filter::from_trusted_json(std::string_view json) {
@@ -954,7 +973,9 @@ inline bool filter::same(const filter& a, const filter& b) {
         const detail::filter_node* x = next.a->node_;
         const detail::filter_node* y = next.b->node_;
         if (x == y) continue;
-        if (x->subject != y->subject || x->values != y->values) return false;
+        if (x->subject != y->subject || x->only_value != y->only_value ||
+            x->other_values != y->other_values)
+            return false;
         if (x->outline && x->outline->json != y->outline->json) return false;
         pending.push({&x->left, &y->left});
         pending.push({&x->right, &y->right});
@@ -967,7 +988,8 @@ inline void filter::release(detail::filter_node* node) noexcept {
     detail::filter_node* dying = nullptr;
     const auto let_go = [&dying](detail::filter_node* owned) {
         // Acquire and release: every other owner's reads must be over before the node is freed.
-        if (owned && owned->owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
+        if (owned && (owned->owners.load(std::memory_order_acquire) == 1 ||
+                      owned->owners.fetch_sub(1, std::memory_order_acq_rel) == 1))
             owned->next_to_free = std::exchange(dying, owned);
     };
     for (let_go(node); dying;) {
@@ -1615,6 +1637,7 @@ private:
 
 // ---- report/table_identifier.hpp ----------------------------------------------------------------
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -1629,10 +1652,14 @@ struct table_identifier {
 
     /// The parts joined by dots, as Java labels a table. An empty catalog name is left out.
     [[nodiscard]] std::string label() const {
-        std::string joined = catalog;
-        if (!joined.empty()) joined += '.';
-        for (const std::string& level : namespace_levels) joined.append(level) += '.';
-        return joined += name;
+        std::size_t at = catalog.empty() ? 0 : catalog.size() + 1;
+        std::size_t size = at + name.size();
+        for (const std::string& level : namespace_levels) size += level.size() + 1;
+        std::string joined(size, '.');
+        catalog.copy(joined.data(), size);
+        for (const std::string& level : namespace_levels) at += level.copy(&joined[at], size) + 1;
+        name.copy(&joined[at], size);
+        return joined;
     }
 
     friend bool operator==(const table_identifier&, const table_identifier&) = default;
@@ -2102,12 +2129,18 @@ void set_error_handler(Null) {
 
 // ---- record/detail/custom_tally.hpp -------------------------------------------------------------
 
+#include <concepts>
 #include <string_view>
 
 namespace icemetrics::detail {
 
 /// The running totals of an engine's own counters and timers.
 using custom_tally = named_list<custom_metric>;
+
+/// Not an assignment, which is much more code.
+[[gnu::cold, gnu::noinline]] inline void copy_tally(const custom_tally& from, custom_tally& to) {
+    to = custom_tally{from};
+}
 
 inline void raise_wrong_kind(std::string_view name) noexcept {
     raise_error(name, "is used both as a counter and as a timer; the value was dropped");
@@ -2118,8 +2151,8 @@ inline void raise_wrong_unit(std::string_view name) noexcept {
 }
 
 /// A name keeps the kind and the unit of its first use. Timers must be in the same `time_unit`.
-inline void accumulate(custom_tally& totals, std::string_view name,
-                       const custom_metric& more) noexcept {
+void accumulate(std::same_as<custom_tally> auto& totals, std::string_view name,
+                const custom_metric& more) noexcept {
     guarded("custom metric", [&] {
         custom_metric& total = totals[name];
         if (!total.counter && !total.timer) {
@@ -2272,6 +2305,10 @@ concept receives = detail::accepts<R, Report> || detail::accepts<R, any_report> 
 template <class R>
 concept reporter = detail::is_made_of_reporters<detail::reached<R>> || receives<R, any_report> ||
                    detail::accepts<R, detail::some_custom_report>;
+
+/// A reporter that has a `close`, and is not borrowed.
+template <class R>
+concept closable = !detail::by_reference<R> && requires(detail::reached<R>& to) { to.close(); };
 
 } // namespace icemetrics
 
@@ -2479,19 +2516,24 @@ public:
     }
 };
 
+/// Declared cells are numbered across all contexts, so that one subtraction both finds a handle's
+/// cell and shows whether it is this context's. No context is at the addresses 0 and 1.
+inline std::uint64_t first_cell_of(const void* context) noexcept {
+    return std::uint64_t{reinterpret_cast<std::uintptr_t>(context)} * declared_cell_count;
+}
+
+/// The first cell of a holder that has none yet.
+inline constexpr std::uint64_t no_first_cell = 0;
+
 /// What a declared counter or timer holds.
 struct declared_handle {
-    /// Equal to no context's address, nor to the zero of a holder that has no cells yet.
-    static constexpr std::uintptr_t no_cells = 1;
-
     struct shared {
         declaration what;
         std::weak_ptr<const void> context; // keeps its address from going to another context
     };
 
-    std::uintptr_t context = no_cells;
-    std::size_t cell = 0;
-    std::shared_ptr<const shared> declared{}; // null if inert
+    std::uint64_t cell = no_first_cell + declared_cell_count; // nobody's, unless it is given one
+    std::shared_ptr<const shared> declared{};                 // null if inert
 };
 
 } // namespace icemetrics::detail
@@ -2779,9 +2821,6 @@ bool flush(R& held, [[maybe_unused]] deadline until) noexcept {
     return !to || succeeds("reporter flush", call);
 }
 
-template <class R>
-concept closable = !by_reference<R> && requires(reached<R>& to) { to.close(); };
-
 /// Closes a reporter only for its sole owner: one that is borrowed or shared is still in use.
 template <class R>
 void close([[maybe_unused]] R& held) noexcept {
@@ -3046,8 +3085,10 @@ static_assert(reporter<any_reporter>);
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace icemetrics::detail {
 
@@ -3083,6 +3124,19 @@ struct table_state {
     std::shared_ptr<const table_identifier> identifier;
     std::optional<any_reporter> replacement;
 };
+
+/// Not inlined, since each copy of a string is some hundred bytes of code.
+[[gnu::noinline]] inline std::string copy_of(std::string_view text) {
+    return std::string{text};
+}
+
+[[gnu::noinline]] std::shared_ptr<const table_identifier>
+identify(std::string_view catalog, string_range auto& levels, std::string_view name) {
+    std::vector<std::string> copies;
+    for (const auto& level : levels) copies.push_back(copy_of(std::string_view{level}));
+    return std::shared_ptr<const table_identifier>{
+        new table_identifier{copy_of(catalog), std::move(copies), copy_of(name)}};
+}
 
 /// `std::ref`, without the cost of <functional>.
 template <class R>
@@ -3159,8 +3213,7 @@ declared_handle declare(const std::shared_ptr<State>& context, std::string_view 
         if (place < declared_places) {
             if (all->at(place)->timer != timer)
                 return raise_error(name, "is declared both as a counter and as a timer");
-            handle.context = reinterpret_cast<std::uintptr_t>(context.get());
-            handle.cell = 2 * place;
+            handle.cell = first_cell_of(context.get()) + 2 * place;
         }
         handle.declared = std::move(made);
     });
@@ -3219,7 +3272,15 @@ public:
     /// For an access that is atomic by other means.
     [[nodiscard]] std::int64_t& word(std::size_t index) const noexcept { return counts_[index]; }
 
-    // Spelled out, since compilers neither unroll nor vectorise a loop over atomics.
+    [[nodiscard]] std::array<std::int64_t, N> read() const noexcept
+        requires(N > 32)
+    {
+        std::array<std::int64_t, N> totals{};
+        add_to(totals);
+        return totals;
+    }
+
+    // A scan's are spelled out, since compilers neither unroll nor vectorise a loop over atomics.
     [[nodiscard]] std::array<std::int64_t, N> read() const noexcept {
         return [this]<std::size_t... I>(std::index_sequence<I...>) {
             return std::array<std::int64_t, N>{(*this)[I].load(std::memory_order_relaxed)...};
@@ -3249,9 +3310,10 @@ namespace icemetrics::detail {
 
 /// Keeps what one thread writes off the cache lines that others read. Two lines, since x86
 /// fetches them in pairs. Padding, not `alignas`: an over-aligned allocation is much slower.
+template <std::size_t IdleAlready = 0>
 struct cache_gap {
     cache_gap() noexcept {} // not defaulted, so that the bytes are never zeroed
-    std::array<std::byte, 128> unused;
+    std::array<std::byte, (IdleAlready < 128 ? 128 - IdleAlready : 0)> unused;
 };
 
 /// N counts that one thread writes and any thread reads.
@@ -3336,7 +3398,7 @@ public:
         explicit guest(thread_key owner) noexcept : key(owner) {}
 
         thread_counts<N> counts; // first, so that its address costs no instruction
-        cache_gap gap;
+        cache_gap<> gap;
         thread_key key;
         std::atomic<guest*> next{nullptr};
     };
@@ -3372,7 +3434,7 @@ public:
     }
 
 private:
-    struct padded_guest : cache_gap, guest {
+    struct padded_guest : cache_gap<>, guest {
         using guest::guest;
     };
 
@@ -3470,11 +3532,12 @@ private:
     }
 
     thread_counts<N> host_; // first, so that its address costs no instruction
-    cache_gap gap_;
+    // Keeps a thread exact that gets no memory for a block. Idle otherwise, it is most of the gap.
+    atomic_counts<N> spill_;
+    cache_gap<sizeof(atomic_counts<N>)> gap_;
     thread_key host_key_ = this_thread_key();
     std::atomic<table*> guests_{nullptr};
     std::atomic<bool> spilled_{false};
-    atomic_counts<N> spill_; // keeps a thread exact that gets no memory for a block
 };
 
 /// Makes the additions of `event(counts)` on the cells of any storage policy.
@@ -3515,13 +3578,11 @@ public:
 
     [[gnu::always_inline]] void add_all(auto event) noexcept { detail::add_all(cells_, event); }
 
-    [[nodiscard, gnu::always_inline]] bool
-    has_cells_for(const declared_handle& handle) const noexcept {
-        // Acquire: whoever sees the context sees its cells.
-        return declared_for_.load(std::memory_order_acquire) == handle.context;
+    [[nodiscard, gnu::always_inline]] std::uint64_t first_declared_cell() const noexcept {
+        return first_declared_.load(std::memory_order_acquire); // whoever sees it sees the cells
     }
 
-    /// Only if there are cells for the event's handle.
+    /// Only once there is a first cell.
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept {
         detail::add_all(*declared_.load(std::memory_order_relaxed), event);
     }
@@ -3566,11 +3627,11 @@ public:
 
 protected:
     /// False without memory.
-    bool open_declared_cells(std::uintptr_t context) noexcept {
+    bool open_declared_cells(std::uint64_t first) noexcept {
         declared_cells* cells = nullptr;
         guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
         if (!cells) return false;
-        declared_for_.store(context, std::memory_order_release);
+        first_declared_.store(first, std::memory_order_release);
         return true;
     }
 
@@ -3580,17 +3641,18 @@ private:
         return cells ? cells->read() : declared_totals{};
     }
 
-    [[gnu::noinline]] void read_own(custom_tally& own, const declarations* declared) const {
+    [[gnu::cold, gnu::noinline]] void read_own(custom_tally& own,
+                                               const declarations* declared) const {
         // Without names no lock is taken, which a forked child might wait for.
         if (has_named_.load(std::memory_order_relaxed)) {
             const std::lock_guard<std::mutex> lock{mutex_};
-            own = custom_tally{named_};
+            copy_tally(named_, own);
         }
         if (declared) declared->complete(own, read_declared());
     }
 
     typename Storage::template cells<layout::size> cells_{};
-    std::atomic<std::uintptr_t> declared_for_{0};
+    std::atomic<std::uint64_t> first_declared_{no_first_cell};
     std::atomic<declared_cells*> declared_{nullptr};
     std::atomic<bool> has_named_{false};
     mutable std::mutex mutex_;
@@ -3813,7 +3875,6 @@ constexpr utf8_character first_character(std::string_view text) noexcept {
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
 // What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
@@ -3835,44 +3896,74 @@ private:
     std::optional<std::chrono::system_clock::time_point> now_;
 };
 
-/// `before`, a number, `after` and `last`, in one allocation at most.
-[[gnu::noinline]] inline std::string mask_text(std::string_view before, std::int64_t number,
-                                               std::string_view after, std::string_view last) {
-    std::array<char, 64> text;
-    char* end = put_integer(text.data() + before.copy(text.data(), 16), number);
-    end += after.copy(end, 12);
-    end += last.copy(end, 12);
-    return {text.data(), static_cast<std::size_t>(end - text.data())};
-}
+/// A description, in a buffer of its own: a string for each of the many forms is much more code.
+class mask_text {
+public:
+    mask_text(const char* words) noexcept { append(words); }
 
-inline std::string mask_number(double value, std::string_view kind) {
+    [[gnu::noinline]] mask_text(const char* before, std::int64_t number, const char* after,
+                                const char* last) noexcept
+        : mask_text(before) {
+        size_ =
+            static_cast<std::size_t>(put_long_integer(text_.data() + size_, number) - text_.data());
+        append(after);
+        append(last);
+    }
+
+    char& operator[](std::size_t at) noexcept { return text_[at]; }
+    [[nodiscard]] std::string_view view() const noexcept { return {text_.data(), size_}; }
+
+private:
+    void append(std::string_view words) noexcept {
+        size_ += words.copy(text_.data() + size_, words.size());
+    }
+
+    std::array<char, 56> text_;
+    std::size_t size_ = 0;
+};
+
+inline mask_text mask_number(double value, const char* kind) noexcept {
     std::int32_t digits = 1;
     if (std::isinf(value))
         digits = INT32_MIN; // Java's cast saturates, and its + 1 wraps
     else if (value != 0 && !std::isnan(value))
         digits = static_cast<std::int32_t>(std::log10(std::fabs(value))) + 1;
-    return mask_text("(", digits, "-digit-", kind);
+    return {"(", digits, "-digit-", kind};
 }
 
-inline std::string mask_by_hash(std::string_view text) {
+/// Java takes the logarithm of a double, which for these surely counts the digits.
+constexpr bool is_small(std::int64_t value) noexcept {
+    return value > -1'000'000'000 && value < 1'000'000'000;
+}
+
+constexpr std::string_view mask_small_integer(std::int64_t value) noexcept {
+    constexpr std::size_t size = std::string_view{"(1-digit-int)"}.size();
+    const char* masked = "(1-digit-int)(2-digit-int)(3-digit-int)(4-digit-int)(5-digit-int)"
+                         "(6-digit-int)(7-digit-int)(8-digit-int)(9-digit-int)";
+    for (auto rest = static_cast<std::uint32_t>(value < 0 ? -value : value); rest >= 10; rest /= 10)
+        masked += size;
+    return {masked, size};
+}
+
+[[gnu::noinline]] inline mask_text mask_by_hash(std::string_view text) noexcept {
     std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
-    std::string masked = "(hash-00000000)";
-    for (std::size_t at = masked.size() - 2; hash != 0; --at, hash >>= 4)
+    mask_text masked = "(hash-00000000)";
+    for (std::size_t at = masked.view().size() - 2; hash != 0; --at, hash >>= 4)
         masked[at] = "0123456789abcdef"[hash & 0xF];
     return masked;
 }
 
-constexpr std::string_view direction(bool past) noexcept {
+constexpr const char* direction(bool past) noexcept {
     return past ? "-ago)" : "-from-now)";
 }
 
-inline std::string mask_date(std::int64_t day, std::int64_t today) {
+inline mask_text mask_date(std::int64_t day, std::int64_t today) noexcept {
     const std::int64_t days = day < today ? today - day : day - today;
     if (days == 0) return "(date-today)";
     return days < 90 ? mask_text("(date-", days, "-days", direction(day < today)) : "(date)";
 }
 
-inline std::string mask_timestamp(std::int64_t micros, std::int64_t now) {
+inline mask_text mask_timestamp(std::int64_t micros, std::int64_t now) noexcept {
     const bool past = micros < now;
     const std::int64_t minutes = (past ? now - micros : micros - now) / 60'000'000;
     const std::int64_t hours = minutes / 60;
@@ -3901,7 +3992,7 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
     return in.done();
 }
 
-inline std::string mask_string(std::string_view text, lazy_now& now) {
+inline mask_text mask_string(std::string_view text, lazy_now& now) noexcept {
     if (const auto day = parse_iso_date(text))
         return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
     if (const auto micros = parse_iso_timestamp(text))
@@ -3909,7 +4000,7 @@ inline std::string mask_string(std::string_view text, lazy_now& now) {
     return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
 }
 
-inline std::string mask_literal(const literal& value, lazy_now& now) {
+[[gnu::noinline]] inline mask_text description_of(const literal& value, lazy_now& now) noexcept {
     switch (value.kind()) {
     case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
     case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
@@ -3917,6 +4008,11 @@ inline std::string mask_literal(const literal& value, lazy_now& now) {
     case literal_kind::string: break;
     }
     return mask_string(value.as_string(), now);
+}
+
+inline void mask_literal(literal& value, lazy_now& now) {
+    const bool usual = value.kind() == literal_kind::integer && is_small(value.as_integer());
+    value = usual ? mask_small_integer(value.as_integer()) : description_of(value, now).view();
 }
 
 } // namespace icemetrics::detail
@@ -3930,7 +4026,7 @@ namespace detail {
 
 /// Changes only the nodes that are the filter's alone, so one that the engine has just built is
 /// masked with no copy.
-inline void mask_in_place(filter& root, lazy_now now) {
+inline void mask_in_place(filter& root, lazy_now&& now) {
     struct step {
         filter* at;
         bool operands_done;
@@ -3948,7 +4044,7 @@ inline void mask_in_place(filter& root, lazy_now now) {
                 pending.push(each);
             continue;
         }
-        for (literal& value : node.values) value = mask_literal(value, now);
+        for (literal& value : node.values()) mask_literal(value, now);
         node.measure();
     }
 }
@@ -4039,7 +4135,7 @@ class describer {
 public:
     template <describes<info> Describe>
     explicit describer(Describe* const& describe) noexcept
-        : describe_(&describe), call_(&call<Describe>) {}
+        : describe_(static_cast<const void*>(&describe)), call_(&call<Describe>) {}
 
     /// False if the callback gave nothing.
     bool operator()(typename traits::report& to, const context_options& options) const {
@@ -4107,17 +4203,14 @@ public:
 
     [[nodiscard]] bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
 
-    /// What the cells of a declared metric must have been given out by.
-    [[nodiscard]] std::uintptr_t context_address() const noexcept {
-        return reinterpret_cast<std::uintptr_t>(table_->context.get());
-    }
-
     [[nodiscard]] const declarations* declared() const noexcept {
         return table_->context->declared.load(std::memory_order_acquire);
     }
 
+    /// False if the handle has no cells in this context.
     bool open_cells_for(const declared_handle& handle) noexcept {
-        return handle.context == context_address() && this->open_declared_cells(handle.context);
+        const std::uint64_t first = first_cell_of(table_->context.get());
+        return handle.cell - first < declared_cell_count && this->open_declared_cells(first);
     }
 
     void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
@@ -4130,14 +4223,14 @@ public:
     }
 
     [[nodiscard]] metric_map<Metric> so_far() const {
-        if (settled_.load(std::memory_order_acquire)) return *final_;
+        if (settled_.load(std::memory_order_acquire)) return final_;
         metric_map<Metric> metrics;
         take(metrics);
         hide_unsupported(metrics);
         return metrics;
     }
 
-    [[gnu::noinline]] void finish(describer<Metric> describe) noexcept {
+    [[gnu::noinline]] void finish(const describer<Metric>& describe) noexcept {
         end("finish", wanted<report_type>(table_, replacement_),
             [&](report_type& report, operation_span* span, bool heard, bool all_counted) {
                 bool reported = false;
@@ -4227,13 +4320,17 @@ private:
     }
 
     void hide_unsupported(metric_map<Metric>& metrics) const noexcept {
-        metric_map_access::known(metrics).present &= ~options().unsupported.template bits<Metric>();
+        // Mostly none, and then no store stands in the way of the copy that follows.
+        if (const metric_bits hidden = options().unsupported.template bits<Metric>())
+            metric_map_access::known(metrics).present &= ~hidden;
     }
 
     /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
     void settle(metric_map<Metric>& metrics) {
         hide_unsupported(metrics);
-        final_.emplace(metrics);
+        metric_map_access::known(final_) = metric_map_access::known(metrics);
+        if (!metrics.custom().empty())
+            copy_tally(metric_map_access::custom(metrics), metric_map_access::custom(final_));
         settled_.store(true, std::memory_order_release);
     }
 
@@ -4243,7 +4340,7 @@ private:
     }
 
     void label(auto& report) const {
-        report.table_name = std::string{table_->label};
+        report.table_name = copy_of(table_->label);
         report.identifier = table_->identifier;
     }
 
@@ -4263,7 +4360,7 @@ private:
     std::unique_ptr<operation_span> span_;
     typename clock::time_point start_{};
     std::atomic<std::int64_t> stopped_at_{running};
-    std::optional<metric_map<Metric>> final_;
+    metric_map<Metric> final_;
     std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
 };
 
@@ -4546,9 +4643,10 @@ private:
     template <bool Timer>
     [[gnu::always_inline]] static void put_declared(auto& to, const declared_handle& handle,
                                                     std::int64_t n) noexcept {
-        if (!to.has_cells_for(handle)) [[unlikely]]
+        const std::uint64_t cell = handle.cell - to.first_declared_cell();
+        if (cell >= declared_cell_count) [[unlikely]]
             return put_without_cells<Timer>(to, handle, n);
-        to.add_all_declared(declared_amount<Timer>{handle.cell, n});
+        to.add_all_declared(declared_amount<Timer>{static_cast<std::size_t>(cell), n});
     }
 
     /// The first use of a declared metric, and every use of one that can have no cells here.
@@ -4557,7 +4655,8 @@ private:
                                                     std::int64_t n) noexcept {
         if (!handle.declared || to.ended()) return;
         if (to.open_cells_for(handle))
-            to.add_all_declared(declared_amount<Timer>{handle.cell, n});
+            to.add_all_declared(declared_amount<Timer>{
+                static_cast<std::size_t>(handle.cell % declared_cell_count), n});
         else
             put_named(to, handle.declared->what.name, handle.declared->what.with(n, 1));
     }
@@ -4939,15 +5038,13 @@ public:
     [[gnu::always_inline]] void add_all(auto event) noexcept { event(cells_); }
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept { event(*declared_); }
 
-    [[nodiscard]] bool has_cells_for(const declared_handle& handle) const noexcept {
-        return declared_for_ == handle.context;
-    }
+    [[nodiscard]] std::uint64_t first_declared_cell() const noexcept { return first_declared_; }
 
     /// The scan's are opened too, so that handing over cannot fail.
     bool open_cells_for(const declared_handle& handle) noexcept {
         if (!scan_->open_cells_for(handle)) return false;
         declared_.reset(new (std::nothrow) declared_cells);
-        if (declared_) declared_for_ = handle.context;
+        if (declared_) first_declared_ = scan_->first_declared_cell();
         return declared_ != nullptr;
     }
 
@@ -4959,7 +5056,7 @@ private:
     void swap(local_counts& other) noexcept {
         std::swap(scan_, other.scan_);
         std::swap(cells_, other.cells_);
-        std::swap(declared_for_, other.declared_for_);
+        std::swap(first_declared_, other.first_declared_);
         std::swap(declared_, other.declared_);
         std::swap(named_, other.named_);
     }
@@ -4973,7 +5070,7 @@ private:
 
     std::shared_ptr<state> scan_;
     plain_storage::cells<cell_layout<scan_metric>::size> cells_;
-    std::uintptr_t declared_for_ = 0;
+    std::uint64_t first_declared_ = no_first_cell;
     std::unique_ptr<declared_cells> declared_;
     custom_tally named_;
 };
@@ -5164,6 +5261,14 @@ private:
 
     explicit table(state&& of) : state_(std::make_shared<state>(std::move(of))) {}
 
+    /// With an identifier, the label is made from that.
+    table(const auto& context, std::shared_ptr<const table_identifier> identifier,
+          std::string_view label)
+        : state_(new state{context,
+                           identifier ? identifier->label() : detail::copy_of(label),
+                           std::move(identifier),
+                           {}}) {}
+
     template <class Handle, class Metric>
     constexpr Handle start() const noexcept {
         if constexpr (Context::counts)
@@ -5277,25 +5382,17 @@ public:
     [[nodiscard]] constexpr icemetrics::table<context>
     table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
           [[maybe_unused]] std::string_view name) const {
-        if constexpr (counts) {
-            table_identifier identifier{std::string{catalog}, {}, std::string{name}};
-            for (const auto& level : namespace_levels)
-                identifier.namespace_levels.emplace_back(std::string_view{level});
-            return icemetrics::table<context>{
-                {state_,
-                 identifier.label(),
-                 std::make_shared<table_identifier>(std::move(identifier)),
-                 {}}};
-        } else {
+        if constexpr (counts)
+            return {state_, detail::identify(catalog, namespace_levels, name), {}};
+        else
             return {};
-        }
     }
 
     /// A table with no catalog, such as one opened by its path. No catalog gets its reports.
     [[nodiscard]] constexpr icemetrics::table<context>
     table([[maybe_unused]] std::string_view label) const {
         if constexpr (counts)
-            return icemetrics::table<context>{{state_, std::string{label}, nullptr, {}}};
+            return {state_, nullptr, label};
         else
             return {};
     }
@@ -5594,7 +5691,7 @@ public:
     }
 
     void close() noexcept
-        requires(detail::closable<Reporters> || ...)
+        requires(closable<Reporters> || ...)
     {
         for_each([](auto& each) { detail::close(each); });
     }
@@ -5745,87 +5842,6 @@ private:
     std::shared_ptr<store> store_;
 };
 static_assert(reporter<in_memory_reporter>);
-
-} // namespace icemetrics
-
-// ---- support/printable.hpp ----------------------------------------------------------------------
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
-namespace icemetrics {
-namespace detail {
-
-/// Control characters, line separators, and the marks that reorder the text around them.
-constexpr bool is_unprintable(char32_t point) noexcept {
-    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
-           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
-           (point >= 0x2066 && point <= 0x2069);
-}
-
-inline bool is_printable_ascii(std::string_view text) noexcept {
-    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
-}
-
-/// `\u001b`, which is also JSON's spelling.
-inline void append_code_point_escape(std::string& out, char32_t point) {
-    out += "\\u";
-    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
-}
-
-inline void append_printable(std::string& out, std::string_view text) {
-    while (!text.empty()) {
-        const auto [point, length, valid] = first_character(text);
-        if (point == '\n' || point == '\r' || point == '\t')
-            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
-        else if (is_unprintable(point))
-            append_code_point_escape(out, point);
-        else
-            out += valid ? text.substr(0, length) : replacement_character;
-        text.remove_prefix(length);
-    }
-}
-
-/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
-inline std::string clipped(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string{text};
-    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-    return std::string{text.substr(0, bytes)} + "...";
-}
-
-} // namespace detail
-
-/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
-[[nodiscard]] inline std::string printable(std::string_view text) {
-    std::string out;
-    detail::append_printable(out, text);
-    return out;
-}
-
-/// The same JSON value on one line, with the control characters that JSON allows in a string
-/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
-[[nodiscard]] inline std::string printable_json(std::string json) {
-    if (detail::is_printable_ascii(json)) return json;
-    std::string out;
-    bool in_string = false;
-    bool escaped = false;
-    for (std::string_view rest = json; !rest.empty();) {
-        const auto [point, length, valid] = detail::first_character(rest);
-        if (in_string || point > ' ') {
-            if (detail::is_unprintable(point))
-                detail::append_code_point_escape(out, point);
-            else
-                out += valid ? rest.substr(0, length) : detail::replacement_character;
-        }
-        if (point == '"' && !escaped) in_string = !in_string;
-        escaped = point == '\\' && !escaped;
-        rest.remove_prefix(length);
-    }
-    return out;
-}
 
 } // namespace icemetrics
 
@@ -6128,6 +6144,7 @@ void write_array(json_writer& out, const auto& items, auto write) {
 
 // ---- wire/detail/writing/filter_json.hpp --------------------------------------------------------
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -6219,7 +6236,7 @@ inline void write_general(json_writer& out, const filter& general) {
         [&](std::size_t at) { write_literal(out, general.values()[at]); });
 }
 
-inline void write_json(json_writer& out, const filter& root) {
+void write_json(json_writer& out, const std::same_as<filter> auto& root) {
     walk(root, [&out](const filter& node, walk_step step) {
         switch (step) {
         case walk_step::enter:
@@ -6239,13 +6256,10 @@ inline void write_json(json_writer& out, const filter& root) {
 
 } // namespace icemetrics::detail
 
-// ---- wire/detail/writing/metrics_json.hpp -------------------------------------------------------
+// ---- wire/detail/counter_openings.hpp -----------------------------------------------------------
 
 #include <array>
-#include <bit>
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 namespace icemetrics::detail {
@@ -6271,6 +6285,19 @@ inline constexpr auto counter_openings = [] {
     }
     return openings;
 }();
+
+} // namespace icemetrics::detail
+
+// ---- wire/detail/writing/metrics_json.hpp -------------------------------------------------------
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace icemetrics::detail {
 
 inline void write_counter(json_writer& out, std::string_view in_unit, std::int64_t value) {
     out.raw(R"(:{"unit":)");
@@ -6356,6 +6383,7 @@ void write_json(json_writer& out, const metric_map<Metric>& metrics) {
 #include <cstdint>
 #include <string>
 
+// Templates, so that a file that writes no report does not compile them.
 namespace icemetrics::detail {
 
 /// Ends a report. Java leaves empty metadata out.
@@ -6372,7 +6400,7 @@ inline void write_metadata_and_end(json_writer& out, const string_map& metadata)
 }
 
 /// All between the table's name and the metadata.
-inline void write_members(json_writer& out, const scan_report& report) {
+void write_members(json_writer& out, const std::same_as<scan_report> auto& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"filter":)");
@@ -6387,7 +6415,7 @@ inline void write_members(json_writer& out, const scan_report& report) {
     write_json(out, report.metrics);
 }
 
-inline void write_members(json_writer& out, const commit_report& report) {
+void write_members(json_writer& out, const std::same_as<commit_report> auto& report) {
     out.raw(R"(,"snapshot-id":)");
     out.integer(report.snapshot_id);
     out.raw(R"(,"sequence-number":)");
@@ -6398,7 +6426,7 @@ inline void write_members(json_writer& out, const commit_report& report) {
     write_json(out, report.metrics);
 }
 
-inline void write_members(json_writer& out, const failure_report& report) {
+void write_members(json_writer& out, const std::same_as<failure_report> auto& report) {
     out.raw(R"(,"kind":)");
     out.string(wire_name(report.kind));
     out.raw(R"(,"reason":)");

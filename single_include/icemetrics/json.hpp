@@ -445,6 +445,92 @@ private:
 
 } // namespace icemetrics::detail
 
+// ---- support/printable.hpp ----------------------------------------------------------------------
+
+#ifndef ICEMETRICS_SUPPORT_PRINTABLE_HPP
+#define ICEMETRICS_SUPPORT_PRINTABLE_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
+namespace icemetrics {
+namespace detail {
+
+/// Control characters, line separators, and the marks that reorder the text around them.
+constexpr bool is_unprintable(char32_t point) noexcept {
+    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
+           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
+           (point >= 0x2066 && point <= 0x2069);
+}
+
+inline bool is_printable_ascii(std::string_view text) noexcept {
+    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+/// `\u001b`, which is also JSON's spelling.
+inline void append_code_point_escape(std::string& out, char32_t point) {
+    out += "\\u";
+    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
+}
+
+inline void append_printable(std::string& out, std::string_view text) {
+    while (!text.empty()) {
+        const auto [point, length, valid] = first_character(text);
+        if (point == '\n' || point == '\r' || point == '\t')
+            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
+        else if (is_unprintable(point))
+            append_code_point_escape(out, point);
+        else
+            out += valid ? text.substr(0, length) : replacement_character;
+        text.remove_prefix(length);
+    }
+}
+
+/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
+inline std::string clipped(std::string_view text, std::size_t bytes) {
+    if (text.size() <= bytes) return std::string{text};
+    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
+    return std::string{text.substr(0, bytes)} + "...";
+}
+
+} // namespace detail
+
+/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
+[[nodiscard]] inline std::string printable(std::string_view text) {
+    std::string out;
+    detail::append_printable(out, text);
+    return out;
+}
+
+/// The same JSON value on one line, with the control characters that JSON allows in a string
+/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
+[[nodiscard]] inline std::string printable_json(std::string json) {
+    if (detail::is_printable_ascii(json)) return json;
+    std::string out;
+    bool in_string = false;
+    bool escaped = false;
+    for (std::string_view rest = json; !rest.empty();) {
+        const auto [point, length, valid] = detail::first_character(rest);
+        if (in_string || point > ' ') {
+            if (detail::is_unprintable(point))
+                detail::append_code_point_escape(out, point);
+            else
+                out += valid ? rest.substr(0, length) : detail::replacement_character;
+        }
+        if (point == '"' && !escaped) in_string = !in_string;
+        escaped = point == '\\' && !escaped;
+        rest.remove_prefix(length);
+    }
+    return out;
+}
+
+} // namespace icemetrics
+
+#endif
+
 // ---- wire/detail/reading/field_reader.hpp -------------------------------------------------------
 
 #include <algorithm>
@@ -1336,6 +1422,143 @@ inline void read_request(field_reader& in, const json_token& request, parsed_rep
 
 } // namespace icemetrics::detail
 
+// ---- wire/detail/reading/usual_metrics.hpp ------------------------------------------------------
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// Most of a report is Iceberg's metrics, which Java and this library write in one order and
+/// spelling. This recognises a run of those by comparing it with what the writer would write, and
+/// stops at anything else, which is then the JSON parser's to read or refuse.
+template <metric_enum Metric>
+class usual_metrics {
+public:
+    /// `members` begins after the opening brace of `metrics`.
+    explicit usual_metrics(std::string_view members) noexcept : rest_(members) {
+        for (std::size_t index = 0; index < metric_count<Metric>; ++index) {
+            const auto metric = static_cast<Metric>(index);
+            if (row_of(metric).tier == metric_tier::extra) continue;
+            std::string_view text = rest_;
+            if (!take_member(text, metric)) continue;
+            // What is left must be a whole list of members, with no comma at either end.
+            if (text.starts_with(",\""))
+                text.remove_prefix(1);
+            else if (!text.starts_with('}'))
+                return;
+            rest_ = text;
+            known_.present |= bit_of(metric);
+        }
+    }
+
+    /// The text after the run.
+    [[nodiscard]] std::string_view rest() const noexcept { return rest_; }
+
+    /// `metrics` holds what was read from the rest, which wins, as the last of two members does.
+    void add_to(metric_map<Metric>& metrics) const noexcept {
+        known_metrics<Metric>& later = metric_map_access::known(metrics);
+        for (std::size_t index = 0; index < metric_count<Metric>; ++index) {
+            const auto metric = static_cast<Metric>(index);
+            if (!(known_.present & ~later.present & bit_of(metric))) continue;
+            later.values[index] = known_.values[index];
+            const std::size_t timer = timers_before<Metric>[index];
+            if (is_timer(metric)) later.timer_counts[timer] = known_.timer_counts[timer];
+        }
+        later.present |= known_.present;
+    }
+
+private:
+    bool take_member(std::string_view& text, Metric metric) noexcept {
+        const std::size_t index = index_of(metric);
+        const counter_opening& opening = counter_openings<Metric>[index];
+        const bool opened =
+            is_timer(metric)
+                ? take(text, "\"") && take(text, wire_name(metric)) &&
+                      take(text, R"(":{"count":)") &&
+                      take_number(text, known_.timer_counts[timers_before<Metric>[index]]) &&
+                      take(text, R"(,"time-unit":"nanoseconds","total-duration":)")
+                : take(text, {opening.text.data(), opening.size});
+        return opened && take_number(text, known_.values[index]) && take(text, "}");
+    }
+
+    [[gnu::always_inline]] static bool take(std::string_view& text,
+                                            std::string_view part) noexcept {
+        if (!text.starts_with(part)) return false;
+        text.remove_prefix(part.size());
+        return true;
+    }
+
+    /// Up to 18 digits, which cannot overflow, with no leading zero.
+    static bool take_number(std::string_view& text, std::int64_t& number) noexcept {
+        std::size_t digits = 0;
+        std::int64_t value = 0;
+        for (; digits < text.size() && digits < 18 && text[digits] >= '0' && text[digits] <= '9';
+             ++digits)
+            value = 10 * value + (text[digits] - '0');
+        if (digits == 0 || (digits > 1 && text[0] == '0')) return false;
+        text.remove_prefix(digits);
+        number = value;
+        return true;
+    }
+
+    std::string_view rest_;
+    known_metrics<Metric> known_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- wire/detail/reading/read_usual_report.hpp --------------------------------------------------
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <variant>
+
+namespace icemetrics::detail {
+
+/// Parses the text with its `usual_metrics` cut out. False, with `report` in any state, unless
+/// that is certain to give what parsing the whole would; so errors never come from here.
+template <builtin_report Report, metric_enum Metric>
+bool read_with_usual_metrics(std::string_view json, const read_limits& limits,
+                             parsed_report& report) {
+    constexpr std::string_view opening = R"(metrics":{)";
+    const std::size_t key = json.find(opening);
+    if (key == std::string_view::npos) return false;
+    const std::string_view before = json.substr(0, key + opening.size());
+    const usual_metrics<Metric> usual{json.substr(before.size())};
+
+    std::array<char, 4096> shorter;
+    const std::size_t size = before.size() + usual.rest().size();
+    if (size > shorter.size() || size == json.size()) return false;
+    usual.rest().copy(shorter.data() + before.copy(shorter.data(), size), size);
+
+    json_document document{{shorter.data(), size}, limits};
+    if (document.parse()) return false;
+    const json_token* metrics = document.root().find("metrics");
+    if (!metrics || metrics->key.data() != shorter.data() + key) return false;
+    field_reader in{document.root()};
+    read_request(in, document.root(), report);
+    auto* typed = std::get_if<Report>(&report);
+    if (!in.ok() || !typed) return false;
+    usual.add_to(typed->metrics);
+    return true;
+}
+
+inline bool read_usual_report(std::string_view json, const read_limits& limits,
+                              parsed_report& report) {
+    // What is cut out is not counted, so it must not be able to pass a limit.
+    if (json.size() > limits.max_bytes || json.size() > limits.max_values || limits.max_depth < 3)
+        return false;
+    if (json.starts_with(R"({"report-type":"scan-report")"))
+        return read_with_usual_metrics<scan_report, scan_metric>(json, limits, report);
+    return json.starts_with(R"({"report-type":"commit-report")") &&
+           read_with_usual_metrics<commit_report, commit_metric>(json, limits, report);
+}
+
+} // namespace icemetrics::detail
+
 // ---- wire/parse.hpp -----------------------------------------------------------------------------
 
 #include <string_view>
@@ -1347,6 +1570,8 @@ namespace icemetrics {
 /// came, masked or not. An error names the field, as in `metrics.attempts.unit`, or the position.
 inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
     result<parsed_report> report{parsed_report{}}; // the one object returned, filled in place
+    if (detail::read_usual_report(json, limits, *report)) return report;
+    *report = scan_report{};
     detail::json_document document{json, limits};
     if (auto failure = document.parse()) {
         report = std::move(*failure);

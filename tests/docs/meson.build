@@ -4,3 +4,11 @@ test('docs', python,
      args: [files('test_docs.py'), meson.project_source_root(), get_option('otel_prefix'),
             metrics_page],
      suite: 'once', timeout: 300, priority: 10)
+
+test('api_page', python,
+     args: [files('test_api_page.py'), meson.project_source_root(), get_option('otel_prefix')],
+     suite: 'once', timeout: 300, priority: 10)
+
+test('first_release', python,
+     args: [files('test_first_release.py'), meson.project_source_root(), get_option('otel_prefix')],
+     suite: 'matrix', timeout: 300, priority: 10)

@@ -30,7 +30,8 @@ class Program(unittest.TestCase):
 
     def test_errors_are_duckdbs_and_set_the_status(self):
         for sql, cause in (("FROM iceberg_files('nowhere')", "Invalid Input Error: .*nowhere"),
-                           ("FROM iceberg_files(NULL)", "Binder Error"), ("SELEKT", "Parser Error")):
+                           ("FROM iceberg_files(NULL)", "Binder Error"),
+                           ("SELEKT", "Parser Error")):
             done = run(sql)
             self.assertEqual((done.returncode, done.stdout), (1, ""))
             self.assertRegex(done.stderr, cause)

@@ -193,8 +193,8 @@ class Headers(Toolchain):
             self.assertNotIn("pattern_compiler", text)
             (self.folder / f"icemetrics/{name}.hpp").write_text(text)
         names = ["prometheus", "otel"] if OTEL else ["prometheus"]
-        self.run_command("clang++-19", "-std=c++20", *WITH_OTEL, "-I.", "-fsyntax-only", "-xc++", "-",
-                         stdin="".join(f"#include <icemetrics/{name}.hpp>\n" for name in names))
+        self.run_command("clang++-19", "-std=c++20", *WITH_OTEL, "-I.", "-fsyntax-only", "-xc++",
+                         "-", stdin="".join(f"#include <icemetrics/{n}.hpp>\n" for n in names))
 
     def test_a_folder_includes_only_from_those_above_it(self):
         order = ["support", "report", "wire", "explain", "reporters", "record", "tracing", "c"]

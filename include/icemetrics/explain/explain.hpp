@@ -53,8 +53,10 @@ inline void add_delete_rows(text_block& block, const metric_map<scan_metric>& me
     using enum scan_metric;
     const std::string indexed =
         joined({count_text(unless_zero(metrics[indexed_delete_files]), "file"),
-                delete_kinds_text(metrics[equality_delete_files], metrics[positional_delete_files],
-                                  metrics[dvs])},
+                counts_deletes_per_task(metrics)
+                    ? ""
+                    : delete_kinds_text(metrics[equality_delete_files],
+                                        metrics[positional_delete_files], metrics[dvs])},
                " ");
     const pruning& manifests = cost.delete_manifests;
     block.row(

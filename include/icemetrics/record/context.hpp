@@ -92,14 +92,10 @@ public:
     [[nodiscard]] constexpr icemetrics::table<context>
     table([[maybe_unused]] std::string_view catalog, [[maybe_unused]] Levels&& namespace_levels,
           [[maybe_unused]] std::string_view name) const {
-        if constexpr (counts) {
-            auto identifier = detail::identify(catalog, name);
-            for (const auto& level : namespace_levels)
-                detail::add_level(*identifier, std::string_view{level});
-            return {state_, std::move(identifier), {}};
-        } else {
+        if constexpr (counts)
+            return {state_, detail::identify(catalog, namespace_levels, name), {}};
+        else
             return {};
-        }
     }
 
     /// A table with no catalog, such as one opened by its path. No catalog gets its reports.

@@ -75,7 +75,7 @@ public:
     }
 
     void close() noexcept
-        requires(detail::closable<Reporters> || ...)
+        requires(closable<Reporters> || ...)
     {
         for_each([](auto& each) { detail::close(each); });
     }

@@ -74,4 +74,8 @@ template <class R>
 concept reporter = detail::is_made_of_reporters<detail::reached<R>> || receives<R, any_report> ||
                    detail::accepts<R, detail::some_custom_report>;
 
+/// A reporter that has a `close`, and is not borrowed.
+template <class R>
+concept closable = !detail::by_reference<R> && requires(detail::reached<R>& to) { to.close(); };
+
 } // namespace icemetrics

@@ -74,7 +74,7 @@ class describer {
 public:
     template <describes<info> Describe>
     explicit describer(Describe* const& describe) noexcept
-        : describe_(&describe), call_(&call<Describe>) {}
+        : describe_(static_cast<const void*>(&describe)), call_(&call<Describe>) {}
 
     /// False if the callback gave nothing.
     bool operator()(typename traits::report& to, const context_options& options) const {

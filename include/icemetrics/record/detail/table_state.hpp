@@ -8,6 +8,7 @@
 #include <icemetrics/reporters/any_reporter.hpp>
 #include <icemetrics/reporters/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/reporter.hpp>
+#include <icemetrics/support/concepts.hpp>
 
 #include <atomic>
 #include <memory>
@@ -16,6 +17,7 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace icemetrics::detail {
 
@@ -52,19 +54,17 @@ struct table_state {
     std::optional<any_reporter> replacement;
 };
 
-// These three are not inlined, since each copy of a string is some hundred bytes of code.
+/// Not inlined, since each copy of a string is some hundred bytes of code.
 [[gnu::noinline]] inline std::string copy_of(std::string_view text) {
     return std::string{text};
 }
 
-[[gnu::noinline]] inline std::shared_ptr<table_identifier> identify(std::string_view catalog,
-                                                                    std::string_view name) {
-    return std::shared_ptr<table_identifier>{
-        new table_identifier{copy_of(catalog), {}, copy_of(name)}};
-}
-
-[[gnu::noinline]] inline void add_level(table_identifier& to, std::string_view level) {
-    to.namespace_levels.push_back(copy_of(level));
+[[gnu::noinline]] std::shared_ptr<const table_identifier>
+identify(std::string_view catalog, string_range auto& levels, std::string_view name) {
+    std::vector<std::string> copies;
+    for (const auto& level : levels) copies.push_back(copy_of(std::string_view{level}));
+    return std::shared_ptr<const table_identifier>{
+        new table_identifier{copy_of(catalog), std::move(copies), copy_of(name)}};
 }
 
 /// `std::ref`, without the cost of <functional>.

@@ -69,9 +69,6 @@ bool flush(R& held, [[maybe_unused]] deadline until) noexcept {
     return !to || succeeds("reporter flush", call);
 }
 
-template <class R>
-concept closable = !by_reference<R> && requires(reached<R>& to) { to.close(); };
-
 /// Closes a reporter only for its sole owner: one that is borrowed or shared is still in use.
 template <class R>
 void close([[maybe_unused]] R& held) noexcept {
