@@ -93,13 +93,15 @@ void workers_in_turns(benchmark::State& state) {
 }
 
 void declared_add(benchmark::State& state) {
-    const bench::live_scan::context metrics;
+    const im::context<im::per_thread_storage, im::in_memory_reporter> metrics;
     const std::array declared{metrics.declare_counter("a"), metrics.declare_counter("b"),
                               metrics.declare_counter("c"), metrics.declare_counter("d")};
     const auto scan = metrics.table("t").start_scan();
     time_adds(state, [&](auto counter)
                          __attribute__((always_inline)) { scan.add(declared[counter.index], 1); });
-    bench::require(state, scan.so_far()["a"] == state.iterations() / 4);
+    scan.finish([] { return im::scan_info{}; });
+    const auto reports = metrics.reporter().reports<im::scan_report>();
+    bench::require(state, reports.at(0).metrics["a"] == state.iterations() / 4);
 }
 
 void named_add(benchmark::State& state) {

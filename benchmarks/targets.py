@@ -33,8 +33,8 @@ COMPARISONS: list[Faster | Costs] = [
     Faster("task, from a worker", TASK + "1", "task/folly/threads:1", 3),
     Faster("task, from 2 workers", TASK + "2", "task/folly/threads:2", 3),
     Costs("task, atomic storage", "task/atomic storage", "task/local"),
-    Costs("task, through a local", "task/local", "task/six plain additions"),
-    Costs("add, from a worker", WORKER, "add/per-thread", 2),
+    Costs("add, through a local", "add/local", "add/plain", 1.2),
+    Costs("add, from a worker", WORKER, ADD, 2),
     Costs("add, with 64 workers", "add/workers in turns/64", "add/workers in turns/1", 1.3),
     Faster("add, from a worker", WORKER, "add/folly/threads:1"),
     Faster("add, from a worker", WORKER, "add/oneTBB/threads:1"),
@@ -67,4 +67,5 @@ COMPARISONS: list[Faster | Costs] = [
 
 # What the table calls a peer whose benchmark's name would not say.
 PEER_NAMES = {ADD: "the starter's add", "task/local": "the same through a local",
-              "add/workers in turns/1": "1 worker", "plan/noop": "metrics compiled out"}
+              "add/workers in turns/1": "1 worker", "add/plain": "a plain addition",
+              "plan/noop": "metrics compiled out"}

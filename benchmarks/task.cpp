@@ -29,19 +29,6 @@ void through_a_local(benchmark::State& state) {
     require_all(state, live.scan);
 }
 
-void plain_additions(benchmark::State& state) {
-    std::array<std::int64_t, 6> counts{};
-    benchmark::DoNotOptimize(&counts);
-    bench::time_tasks(state, [&](const bench::task& each) __attribute__((always_inline)) {
-        counts[0] += 1;
-        counts[1] += each.bytes;
-        counts[2] += each.records;
-        counts[3] += 1;
-        counts[4] += each.delete_bytes;
-        counts[5] += each.delete_records;
-    });
-}
-
 template <class Storage>
 void from_the_starter(benchmark::State& state) {
     const auto scan = bench::looked_at<Storage>{}.table("t").start_scan();
@@ -53,7 +40,6 @@ void from_workers(benchmark::State& state) {
     plan_on(state, shared::get().scan);
 }
 
-BENCHMARK(plain_additions)->Name("task/six plain additions");
 BENCHMARK(through_a_local)->Name("task/local");
 BENCHMARK(from_the_starter<im::per_thread_storage>)->Name("task/starter");
 BENCHMARK(from_the_starter<im::atomic_storage>)->Name("task/atomic storage");

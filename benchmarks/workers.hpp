@@ -47,13 +47,9 @@ private:
     static inline std::unique_ptr<owner> owner_;
 };
 
-/// A scan under per-thread storage, and a counter that is declared for it.
 struct live_scan {
-    using context = looked_at<im::per_thread_storage>;
-
-    context metrics;
-    im::declared_counter<context> declared = metrics.declare_counter("cache-hits");
-    im::scan<context> scan = metrics.table("t").start_scan();
+    im::scan<looked_at<im::per_thread_storage>> scan =
+        looked_at<im::per_thread_storage>{}.table("t").start_scan();
 };
 
 /// So many live workers do `work()`, which is `each` operations, one after the other. Gives the

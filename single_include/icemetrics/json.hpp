@@ -248,20 +248,26 @@ public:
 
 private:
     bool add(json_kind kind, std::int64_t value) {
-        return add({key_, {.integer = value}, 0, kind});
+        json_token* token = next_token(kind, 0);
+        if (token) token->integer = value;
+        return token != nullptr;
     }
 
     bool add(json_kind kind, std::string_view text) {
-        return add(
-            {key_, {.characters = std::data(text)}, static_cast<std::uint32_t>(text.size()), kind});
+        json_token* token = next_token(kind, static_cast<std::uint32_t>(text.size()));
+        if (token) token->characters = std::data(text);
+        return token != nullptr;
     }
 
-    [[gnu::always_inline]] bool add(const json_token& token) {
+    // Filled in place: a token that is built and then copied stalls on its own stores.
+    [[gnu::always_inline]] json_token* next_token(json_kind kind, std::uint32_t size) {
         if (used_ == room_ && !grow()) [[unlikely]]
-            return false;
-        std::construct_at(tokens_.get() + used_++, token);
-        key_ = {};
-        return true;
+            return nullptr;
+        auto* token = ::new (tokens_.get() + used_++) json_token;
+        token->key = std::exchange(key_, {});
+        token->size = size;
+        token->kind = kind;
+        return token;
     }
 
     [[gnu::noinline]] bool grow() {
@@ -1426,6 +1432,7 @@ inline void read_request(field_reader& in, const json_token& request, parsed_rep
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace icemetrics::detail {
@@ -1437,20 +1444,21 @@ template <metric_enum Metric>
 class usual_metrics {
 public:
     /// `members` begins after the opening brace of `metrics`.
-    explicit usual_metrics(std::string_view members) noexcept : rest_(members) {
+    explicit usual_metrics(std::string_view members) noexcept {
+        cursor text{members.data(), members.data() + members.size()};
         for (std::size_t index = 0; index < metric_count<Metric>; ++index) {
             const auto metric = static_cast<Metric>(index);
-            if (row_of(metric).tier == metric_tier::extra) continue;
-            std::string_view text = rest_;
-            if (!take_member(text, metric)) continue;
+            cursor ahead = text;
+            if (row_of(metric).tier == metric_tier::extra || !take_member(ahead, metric)) continue;
             // What is left must be a whole list of members, with no comma at either end.
-            if (text.starts_with(",\""))
-                text.remove_prefix(1);
-            else if (!text.starts_with('}'))
-                return;
-            rest_ = text;
+            if (ahead.sees(",\""))
+                ++ahead.at;
+            else if (!ahead.sees("}"))
+                break;
+            text = ahead;
             known_.present |= bit_of(metric);
         }
+        rest_ = {text.at, text.left()};
     }
 
     /// The text after the run.
@@ -1470,37 +1478,46 @@ public:
     }
 
 private:
-    bool take_member(std::string_view& text, Metric metric) noexcept {
+    // All inlined, so that the position stays in a register.
+    struct cursor {
+        const char* at;
+        const char* end;
+
+        [[nodiscard]] std::size_t left() const noexcept {
+            return static_cast<std::size_t>(end - at);
+        }
+
+        [[nodiscard, gnu::always_inline]] bool sees(std::string_view part) const noexcept {
+            return left() >= part.size() && std::memcmp(at, part.data(), part.size()) == 0;
+        }
+
+        [[gnu::always_inline]] bool take(std::string_view part) noexcept {
+            if (!sees(part)) return false;
+            at += part.size();
+            return true;
+        }
+
+        /// Up to 18 digits, which cannot overflow, with no leading zero.
+        [[gnu::always_inline]] bool take_number(std::int64_t& number) noexcept {
+            const char* const first = at;
+            const char* const stop = left() > 18 ? at + 18 : end;
+            std::int64_t value = 0;
+            for (; at != stop && *at >= '0' && *at <= '9'; ++at) value = 10 * value + (*at - '0');
+            number = value;
+            return at - first == 1 || (at != first && *first != '0');
+        }
+    };
+
+    [[gnu::always_inline]] bool take_member(cursor& text, Metric metric) noexcept {
         const std::size_t index = index_of(metric);
         const counter_opening& opening = counter_openings<Metric>[index];
         const bool opened =
             is_timer(metric)
-                ? take(text, "\"") && take(text, wire_name(metric)) &&
-                      take(text, R"(":{"count":)") &&
-                      take_number(text, known_.timer_counts[timers_before<Metric>[index]]) &&
-                      take(text, R"(,"time-unit":"nanoseconds","total-duration":)")
-                : take(text, {opening.text.data(), opening.size});
-        return opened && take_number(text, known_.values[index]) && take(text, "}");
-    }
-
-    [[gnu::always_inline]] static bool take(std::string_view& text,
-                                            std::string_view part) noexcept {
-        if (!text.starts_with(part)) return false;
-        text.remove_prefix(part.size());
-        return true;
-    }
-
-    /// Up to 18 digits, which cannot overflow, with no leading zero.
-    static bool take_number(std::string_view& text, std::int64_t& number) noexcept {
-        std::size_t digits = 0;
-        std::int64_t value = 0;
-        for (; digits < text.size() && digits < 18 && text[digits] >= '0' && text[digits] <= '9';
-             ++digits)
-            value = 10 * value + (text[digits] - '0');
-        if (digits == 0 || (digits > 1 && text[0] == '0')) return false;
-        text.remove_prefix(digits);
-        number = value;
-        return true;
+                ? text.take("\"") && text.take(wire_name(metric)) && text.take(R"(":{"count":)") &&
+                      text.take_number(known_.timer_counts[timers_before<Metric>[index]]) &&
+                      text.take(R"(,"time-unit":"nanoseconds","total-duration":)")
+                : text.take({opening.text.data(), opening.size});
+        return opened && text.take_number(known_.values[index]) && text.take("}");
     }
 
     std::string_view rest_;
@@ -1511,6 +1528,7 @@ private:
 
 // ---- wire/detail/reading/read_usual_report.hpp --------------------------------------------------
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -1532,7 +1550,8 @@ bool read_with_usual_metrics(std::string_view json, const read_limits& limits,
     std::array<char, 4096> shorter;
     const std::size_t size = before.size() + usual.rest().size();
     if (size > shorter.size() || size == json.size()) return false;
-    usual.rest().copy(shorter.data() + before.copy(shorter.data(), size), size);
+    std::copy(usual.rest().begin(), usual.rest().end(),
+              std::copy(before.begin(), before.end(), shorter.begin()));
 
     json_document document{{shorter.data(), size}, limits};
     if (document.parse()) return false;

@@ -7,6 +7,7 @@
 #include <icemetrics/wire/parsed_report.hpp>
 #include <icemetrics/wire/read_limits.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -28,7 +29,8 @@ bool read_with_usual_metrics(std::string_view json, const read_limits& limits,
     std::array<char, 4096> shorter;
     const std::size_t size = before.size() + usual.rest().size();
     if (size > shorter.size() || size == json.size()) return false;
-    usual.rest().copy(shorter.data() + before.copy(shorter.data(), size), size);
+    std::copy(usual.rest().begin(), usual.rest().end(),
+              std::copy(before.begin(), before.end(), shorter.begin()));
 
     json_document document{{shorter.data(), size}, limits};
     if (document.parse()) return false;

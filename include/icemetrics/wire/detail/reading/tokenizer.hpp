@@ -105,20 +105,26 @@ public:
 
 private:
     bool add(json_kind kind, std::int64_t value) {
-        return add({key_, {.integer = value}, 0, kind});
+        json_token* token = next_token(kind, 0);
+        if (token) token->integer = value;
+        return token != nullptr;
     }
 
     bool add(json_kind kind, std::string_view text) {
-        return add(
-            {key_, {.characters = std::data(text)}, static_cast<std::uint32_t>(text.size()), kind});
+        json_token* token = next_token(kind, static_cast<std::uint32_t>(text.size()));
+        if (token) token->characters = std::data(text);
+        return token != nullptr;
     }
 
-    [[gnu::always_inline]] bool add(const json_token& token) {
+    // Filled in place: a token that is built and then copied stalls on its own stores.
+    [[gnu::always_inline]] json_token* next_token(json_kind kind, std::uint32_t size) {
         if (used_ == room_ && !grow()) [[unlikely]]
-            return false;
-        std::construct_at(tokens_.get() + used_++, token);
-        key_ = {};
-        return true;
+            return nullptr;
+        auto* token = ::new (tokens_.get() + used_++) json_token;
+        token->key = std::exchange(key_, {});
+        token->size = size;
+        token->kind = kind;
+        return token;
     }
 
     [[gnu::noinline]] bool grow() {

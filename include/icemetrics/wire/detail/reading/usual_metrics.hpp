@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace icemetrics::detail {
@@ -17,20 +18,21 @@ template <metric_enum Metric>
 class usual_metrics {
 public:
     /// `members` begins after the opening brace of `metrics`.
-    explicit usual_metrics(std::string_view members) noexcept : rest_(members) {
+    explicit usual_metrics(std::string_view members) noexcept {
+        cursor text{members.data(), members.data() + members.size()};
         for (std::size_t index = 0; index < metric_count<Metric>; ++index) {
             const auto metric = static_cast<Metric>(index);
-            if (row_of(metric).tier == metric_tier::extra) continue;
-            std::string_view text = rest_;
-            if (!take_member(text, metric)) continue;
+            cursor ahead = text;
+            if (row_of(metric).tier == metric_tier::extra || !take_member(ahead, metric)) continue;
             // What is left must be a whole list of members, with no comma at either end.
-            if (text.starts_with(",\""))
-                text.remove_prefix(1);
-            else if (!text.starts_with('}'))
-                return;
-            rest_ = text;
+            if (ahead.sees(",\""))
+                ++ahead.at;
+            else if (!ahead.sees("}"))
+                break;
+            text = ahead;
             known_.present |= bit_of(metric);
         }
+        rest_ = {text.at, text.left()};
     }
 
     /// The text after the run.
@@ -50,37 +52,46 @@ public:
     }
 
 private:
-    bool take_member(std::string_view& text, Metric metric) noexcept {
+    // All inlined, so that the position stays in a register.
+    struct cursor {
+        const char* at;
+        const char* end;
+
+        [[nodiscard]] std::size_t left() const noexcept {
+            return static_cast<std::size_t>(end - at);
+        }
+
+        [[nodiscard, gnu::always_inline]] bool sees(std::string_view part) const noexcept {
+            return left() >= part.size() && std::memcmp(at, part.data(), part.size()) == 0;
+        }
+
+        [[gnu::always_inline]] bool take(std::string_view part) noexcept {
+            if (!sees(part)) return false;
+            at += part.size();
+            return true;
+        }
+
+        /// Up to 18 digits, which cannot overflow, with no leading zero.
+        [[gnu::always_inline]] bool take_number(std::int64_t& number) noexcept {
+            const char* const first = at;
+            const char* const stop = left() > 18 ? at + 18 : end;
+            std::int64_t value = 0;
+            for (; at != stop && *at >= '0' && *at <= '9'; ++at) value = 10 * value + (*at - '0');
+            number = value;
+            return at - first == 1 || (at != first && *first != '0');
+        }
+    };
+
+    [[gnu::always_inline]] bool take_member(cursor& text, Metric metric) noexcept {
         const std::size_t index = index_of(metric);
         const counter_opening& opening = counter_openings<Metric>[index];
         const bool opened =
             is_timer(metric)
-                ? take(text, "\"") && take(text, wire_name(metric)) &&
-                      take(text, R"(":{"count":)") &&
-                      take_number(text, known_.timer_counts[timers_before<Metric>[index]]) &&
-                      take(text, R"(,"time-unit":"nanoseconds","total-duration":)")
-                : take(text, {opening.text.data(), opening.size});
-        return opened && take_number(text, known_.values[index]) && take(text, "}");
-    }
-
-    [[gnu::always_inline]] static bool take(std::string_view& text,
-                                            std::string_view part) noexcept {
-        if (!text.starts_with(part)) return false;
-        text.remove_prefix(part.size());
-        return true;
-    }
-
-    /// Up to 18 digits, which cannot overflow, with no leading zero.
-    static bool take_number(std::string_view& text, std::int64_t& number) noexcept {
-        std::size_t digits = 0;
-        std::int64_t value = 0;
-        for (; digits < text.size() && digits < 18 && text[digits] >= '0' && text[digits] <= '9';
-             ++digits)
-            value = 10 * value + (text[digits] - '0');
-        if (digits == 0 || (digits > 1 && text[0] == '0')) return false;
-        text.remove_prefix(digits);
-        number = value;
-        return true;
+                ? text.take("\"") && text.take(wire_name(metric)) && text.take(R"(":{"count":)") &&
+                      text.take_number(known_.timer_counts[timers_before<Metric>[index]]) &&
+                      text.take(R"(,"time-unit":"nanoseconds","total-duration":)")
+                : text.take({opening.text.data(), opening.size});
+        return opened && text.take_number(known_.values[index]) && text.take("}");
     }
 
     std::string_view rest_;
