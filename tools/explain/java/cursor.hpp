@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,13 +37,17 @@ constexpr std::string_view trimmed(std::string_view text) noexcept {
 struct cursor {
     std::string_view rest;
 
-    void skip_space() noexcept {
-        while (!rest.empty() && is_space(rest.front())) rest.remove_prefix(1);
+    [[gnu::always_inline]] void skip_space() noexcept {
+        while (!rest.empty() && rest[0] <= ' ' && is_space(rest[0])) rest.remove_prefix(1);
     }
 
-    bool take(std::string_view wanted) noexcept {
+    // Inlined, so that each comparison is one of a constant length.
+    [[gnu::always_inline]] bool take(std::string_view wanted) noexcept {
         skip_space();
-        if (!rest.starts_with(wanted)) return false;
+        if (rest.size() < wanted.size() ||
+            std::memcmp(std::to_address(rest.begin()), std::to_address(wanted.begin()),
+                        wanted.size()) != 0)
+            return false;
         rest.remove_prefix(wanted.size());
         return true;
     }
@@ -74,8 +79,12 @@ struct cursor {
                         cut ? "the report is cut short" : "expected " + std::string{wanted}};
     }
 
-    void require(std::string_view wanted, std::string_view where) {
-        if (!take(wanted)) fail(where, '"' + std::string{wanted} + '"');
+    [[noreturn]] void fail_without(std::string_view wanted, std::string_view where) const {
+        fail(where, '"' + std::string{wanted} + '"');
+    }
+
+    [[gnu::always_inline]] void require(std::string_view wanted, std::string_view where) {
+        if (!take(wanted)) fail_without(wanted, where);
     }
 
     template <std::integral Integer = std::int64_t>

@@ -19,9 +19,11 @@ struct ending {
 std::optional<ending> find_ending(std::string_view text, reading& state) {
     std::optional<ending> last;
     std::int64_t depth = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '{') ++depth;
-        if (text[at] != '}') continue;
+    for (std::size_t from = 0, at = text.find('}'); at != text.npos; at = text.find('}', from)) {
+        for (auto open = text.substr(0, at).find('{', from); open != text.npos;
+             open = text.substr(0, at).find('{', open + 1))
+            ++depth;
+        from = at + 1;
         const bool matched = depth > 0;
         depth -= matched;
         cursor after{text.substr(at + 1)};

@@ -1,7 +1,7 @@
 #include "metrics_text.hpp"
 
-#include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace explain::java {
 namespace {
@@ -24,24 +24,40 @@ std::string wire_spelling(std::string_view member) {
     return name;
 }
 
-struct text_hash : std::hash<std::string_view> {
-    using is_transparent = void;
-};
-
-/// Each spelling is worked out once.
+/// Each spelling is worked out once. Reports list them in one order, so the next is tried first.
 template <im::metric_enum Metric>
-std::optional<Metric> metric_of(std::string_view member) {
-    constexpr std::size_t most_spellings = 256;
-    static std::unordered_map<std::string, Metric, text_hash, std::equal_to<>> known;
-    if (const auto found = known.find(member); found != known.end()) return found->second;
-    const std::string name = wire_spelling(member);
-    for (const Metric metric : im::all_metrics<Metric>) {
-        if (wire_name(metric) != name) continue;
-        if (known.size() < most_spellings) known.emplace(member, metric);
-        return metric;
+class spellings {
+public:
+    /// Takes the member's name if it is the expected one.
+    std::optional<Metric> take_expected(cursor& in, std::string_view& member) noexcept {
+        if (next_ >= known_.size()) next_ = 0;
+        if (cursor after = in; next_ < known_.size() && after.take(known_[next_].first) &&
+                               after.rest.starts_with('=')) {
+            in = after;
+            member = known_[next_].first;
+            return known_[next_++].second;
+        }
+        return std::nullopt;
     }
-    return std::nullopt;
-}
+
+    std::optional<Metric> find(std::string_view member) {
+        for (next_ = 0; next_ < known_.size();)
+            if (const auto& [spelling, metric] = known_[next_++]; spelling == member) return metric;
+        const std::string name = wire_spelling(member);
+        for (const Metric metric : im::all_metrics<Metric>) {
+            if (wire_name(metric) != name) continue;
+            if (known_.size() < most_spellings) known_.emplace_back(member, metric), ++next_;
+            return metric;
+        }
+        return std::nullopt;
+    }
+
+private:
+    static constexpr std::size_t most_spellings = 128;
+
+    std::vector<std::pair<std::string, Metric>> known_;
+    std::size_t next_ = 0;
+};
 
 template <class Unit>
     requires std::is_enum_v<Unit>
@@ -84,7 +100,8 @@ std::int64_t read_duration(cursor& in, std::string_view where) {
 
 im::counter_result read_counter(cursor& in, std::string_view where) {
     in.require("unit=", where);
-    const im::unit unit = read_unit(in, im::unit::undefined, where);
+    const im::unit unit =
+        in.take("COUNT") ? im::unit::count : read_unit(in, im::unit::undefined, where);
     in.require(",", where);
     in.require("value=", where);
     return {unit, in.required_integer(where)};
@@ -105,16 +122,21 @@ im::timer_result read_timer(cursor& in, std::string_view where) {
 template <im::metric_enum Metric>
 void read_members(cursor& in, im::metric_map<Metric>& metrics, reading& state) {
     if (in.take("}")) return;
+    static spellings<Metric> names;
     std::string_view member;
+    std::optional<Metric> metric;
     const auto store = [&](auto result) {
         in.require("}", member);
-        const std::optional<Metric> metric = metric_of<Metric>(member);
         if (!(metric ? metrics.set(*metric, result) : metrics.set(wire_spelling(member), result)))
             throw im::error{std::string{member}, "is the wrong kind of result"};
     };
     do {
         state.count_value();
-        member = in.word();
+        metric = names.take_expected(in, member);
+        if (!metric) {
+            member = in.word();
+            metric = names.find(member);
+        }
         if (member.empty() || !in.take("=")) in.fail("metrics", "a metric's name and \"=\"");
         if (in.take("CounterResult{"))
             store(read_counter(in, member));
