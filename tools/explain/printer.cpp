@@ -31,24 +31,14 @@ void write_page(const std::string& path, std::string_view page) {
         throw std::system_error{errno, std::generic_category(), path};
 }
 
-/// Counts by kind would read as so many files, where they are so many reads of a few.
-void drop_per_task_counts(im::metric_map<im::scan_metric>& metrics) {
-    using enum im::scan_metric;
-    if (im::detail::counts_deletes_per_task(metrics))
-        for (const im::scan_metric kind : {equality_delete_files, positional_delete_files, dvs})
-            metrics.erase(kind);
-}
-
 } // namespace
 
 template <im::builtin_report Report>
 void printer::take_known(Report& report, const place& where, std::optional<log_time> time) {
     constexpr bool is_scan = std::same_as<Report, im::scan_report>;
     if (options_->digest) return digest_.add(report, where, time); // which shows no literal
-    if constexpr (is_scan) {
+    if constexpr (is_scan)
         if (options_->sanitize) report.filter = im::mask(report.filter);
-        if (!options_->json) drop_per_task_counts(report.metrics);
-    }
     if (!options_->summary)
         return options_->json ? print_json(im::to_json(report)) : print_block(im::explain(report));
     im::table_summary& table = tables_[report.table_name];
