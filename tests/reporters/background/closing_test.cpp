@@ -97,6 +97,28 @@ TEST_CASE("a reporter that closes its own context is closed once that report has
     CHECK(self.closes == 1);
 }
 
+TEST_CASE("a report from within a report puts the closing off until the outer one has ended") {
+    const counting<witness> metrics;
+    witness& self = metrics.reporter();
+    int depth = 0;
+    self.on_report = [&] {
+        ++depth == 1 ? finish_scan(metrics) : metrics.close();
+        CHECK(self.closes == 0);
+    };
+    finish_scan(metrics);
+    CHECK(self.closes == 1);
+}
+
+TEST_CASE("a call that a fiber ends on another thread leaves nothing behind on the first") {
+    im::detail::close_gate door;
+    auto call = std::make_unique<im::detail::close_gate::call>(door);
+    std::thread{[&] {
+        CHECK(!call->end());
+        call.reset();
+    }}.join();
+    CHECK(door.shut_out());
+}
+
 TEST_CASE("a call that never ends holds up close for a while only, in a forked child too") {
     const counting<witness> metrics;
     held_finish engine{metrics, metrics.reporter()};

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <icemetrics/support/detail/thread_key.hpp>
 #include <icemetrics/support/error_handler.hpp>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -13,31 +15,30 @@ namespace icemetrics::detail {
 /// lock, which a forked child could find held.
 class close_gate {
 public:
-    /// One call on this thread's stack. A reporter may close its own context from within it.
+    /// Notes which thread a call began on, since a reporter may close its own context from within
+    /// it. The note is in the gate and not in the thread, because a fiber may end the call on
+    /// another. If the notes are all taken, such a `close` only waits in vain first.
     class call {
     public:
-        explicit call(const close_gate& through) noexcept : gate_(&through), outer_(innermost()) {
-            innermost() = this;
+        explicit call(close_gate& through) noexcept {
+            const thread_key key = this_thread_key();
+            if (through.note_of(key)) return; // an outer call has one
+            for (std::atomic<thread_key>& note : through.callers_) {
+                thread_key free = 0;
+                if (!note.compare_exchange_strong(free, key)) continue;
+                note_ = &note;
+                return;
+            }
         }
 
         call(const call&) = delete;
         call& operator=(const call&) = delete;
-        ~call() { innermost() = outer_; }
 
-        /// Whether this thread called `close` meanwhile, which has been put off until now.
-        [[nodiscard]] bool owes_close() const noexcept { return owes_close_; }
+        /// Call once. True if its thread called `close` meanwhile, which was put off until now.
+        [[nodiscard]] bool end() noexcept { return note_ && note_->exchange(0) == owes_close; }
 
     private:
-        friend close_gate;
-
-        static call*& innermost() noexcept {
-            static constinit thread_local call* latest = nullptr;
-            return latest;
-        }
-
-        const close_gate* gate_;
-        call* outer_;
-        bool owes_close_ = false;
+        std::atomic<thread_key>* note_ = nullptr;
     };
 
     [[nodiscard]] bool is_shut() const noexcept { return has(shut); }
@@ -64,11 +65,9 @@ public:
     /// True if the caller is to close now: it is the first, and is not itself within a call.
     bool shut_out() noexcept {
         if (state_.fetch_or(shut) & shut) return false;
-        call* outermost = nullptr;
-        for (call* each = call::innermost(); each; each = each->outer_)
-            if (each->gate_ == this) outermost = each;
-        if (outermost) outermost->owes_close_ = true;
-        return outermost == nullptr;
+        thread_key key = this_thread_key();
+        std::atomic<thread_key>* note = note_of(key);
+        return !note || !note->compare_exchange_strong(key, owes_close);
     }
 
     /// The wait has an end, since a forked child counts the calls of threads that it has not got.
@@ -93,7 +92,16 @@ private:
         return (state_.load(std::memory_order_relaxed) & flag) != 0;
     }
 
+    std::atomic<thread_key>* note_of(thread_key key) noexcept {
+        for (std::atomic<thread_key>& note : callers_)
+            if (note.load(std::memory_order_relaxed) == key) return &note;
+        return nullptr;
+    }
+
+    static constexpr thread_key owes_close = ~thread_key{0};
+
     std::atomic<std::size_t> state_{0};
+    std::array<std::atomic<thread_key>, 16> callers_{};
 };
 
 } // namespace icemetrics::detail

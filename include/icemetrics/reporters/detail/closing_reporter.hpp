@@ -99,11 +99,9 @@ private:
             work();
         } else {
             if (!gate_.enter()) return false;
-            const bool owes_close = [&] {
-                close_gate::call under_way{gate_};
-                work();
-                return under_way.owes_close();
-            }();
+            close_gate::call under_way{gate_};
+            work();
+            const bool owes_close = under_way.end();
             if (gate_.leave()) detail::close(reporter_);
             if (owes_close) close_after_calls(usual_patience);
         }

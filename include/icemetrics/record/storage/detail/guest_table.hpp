@@ -1,7 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/storage/detail/thread_counts.hpp>
-#include <icemetrics/record/storage/detail/thread_key.hpp>
+#include <icemetrics/support/detail/thread_key.hpp>
 
 #include <array>
 #include <atomic>

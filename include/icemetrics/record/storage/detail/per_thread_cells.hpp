@@ -3,8 +3,8 @@
 #include <icemetrics/record/storage/detail/count_arrays.hpp>
 #include <icemetrics/record/storage/detail/guest_table.hpp>
 #include <icemetrics/record/storage/detail/thread_counts.hpp>
-#include <icemetrics/record/storage/detail/thread_key.hpp>
 #include <icemetrics/support/detail/made_once.hpp>
+#include <icemetrics/support/detail/thread_key.hpp>
 
 #include <array>
 #include <atomic>
