@@ -2603,8 +2603,47 @@ private:
 
 } // namespace icemetrics
 
+// ---- support/detail/thread_key.hpp --------------------------------------------------------------
+
+#include <cstdint>
+
+#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__) && defined(__LP64__)
+#define ICEMETRICS_READ_THREAD_POINTER "mov {%%fs:0, %0|%0, QWORD PTR fs:0}"
+#elif defined(__GNUC__) && defined(__linux__) && defined(__aarch64__)
+#define ICEMETRICS_READ_THREAD_POINTER "mrs %0, tpidr_el0"
+#else
+#include <cstring>
+#include <thread>
+#endif
+
+namespace icemetrics::detail {
+
+/// Differs between any two live threads, and is the same in every shared library of the process.
+/// A dead thread's key may go to a new thread.
+using thread_key = std::uintptr_t;
+
+/// The address of the thread's control block, in one instruction. No `thread_local` is involved,
+/// so a shared library pays no `__tls_get_addr`, and nothing is left to run at thread exit.
+inline thread_key this_thread_key() noexcept {
+    thread_key key = 0;
+#ifdef ICEMETRICS_READ_THREAD_POINTER
+    // Volatile: a fiber may resume on another thread, so an earlier read must not be reused.
+    __asm__ volatile(ICEMETRICS_READ_THREAD_POINTER : "=r"(key));
+#else
+    const std::thread::id id = std::this_thread::get_id();
+    static_assert(sizeof id <= sizeof key);
+    std::memcpy(&key, &id, sizeof id);
+#endif
+    return key;
+}
+
+} // namespace icemetrics::detail
+
+#undef ICEMETRICS_READ_THREAD_POINTER
+
 // ---- reporters/detail/close_gate.hpp ------------------------------------------------------------
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -2616,31 +2655,30 @@ namespace icemetrics::detail {
 /// lock, which a forked child could find held.
 class close_gate {
 public:
-    /// One call on this thread's stack. A reporter may close its own context from within it.
+    /// Notes which thread a call began on, since a reporter may close its own context from within
+    /// it. The note is in the gate and not in the thread, because a fiber may end the call on
+    /// another. If the notes are all taken, such a `close` only waits in vain first.
     class call {
     public:
-        explicit call(const close_gate& through) noexcept : gate_(&through), outer_(innermost()) {
-            innermost() = this;
+        explicit call(close_gate& through) noexcept {
+            const thread_key key = this_thread_key();
+            if (through.note_of(key)) return; // an outer call has one
+            for (std::atomic<thread_key>& note : through.callers_) {
+                thread_key free = 0;
+                if (!note.compare_exchange_strong(free, key)) continue;
+                note_ = &note;
+                return;
+            }
         }
 
         call(const call&) = delete;
         call& operator=(const call&) = delete;
-        ~call() { innermost() = outer_; }
 
-        /// Whether this thread called `close` meanwhile, which has been put off until now.
-        [[nodiscard]] bool owes_close() const noexcept { return owes_close_; }
+        /// Call once. True if its thread called `close` meanwhile, which was put off until now.
+        [[nodiscard]] bool end() noexcept { return note_ && note_->exchange(0) == owes_close; }
 
     private:
-        friend close_gate;
-
-        static call*& innermost() noexcept {
-            static constinit thread_local call* latest = nullptr;
-            return latest;
-        }
-
-        const close_gate* gate_;
-        call* outer_;
-        bool owes_close_ = false;
+        std::atomic<thread_key>* note_ = nullptr;
     };
 
     [[nodiscard]] bool is_shut() const noexcept { return has(shut); }
@@ -2667,11 +2705,9 @@ public:
     /// True if the caller is to close now: it is the first, and is not itself within a call.
     bool shut_out() noexcept {
         if (state_.fetch_or(shut) & shut) return false;
-        call* outermost = nullptr;
-        for (call* each = call::innermost(); each; each = each->outer_)
-            if (each->gate_ == this) outermost = each;
-        if (outermost) outermost->owes_close_ = true;
-        return outermost == nullptr;
+        thread_key key = this_thread_key();
+        std::atomic<thread_key>* note = note_of(key);
+        return !note || !note->compare_exchange_strong(key, owes_close);
     }
 
     /// The wait has an end, since a forked child counts the calls of threads that it has not got.
@@ -2696,7 +2732,16 @@ private:
         return (state_.load(std::memory_order_relaxed) & flag) != 0;
     }
 
+    std::atomic<thread_key>* note_of(thread_key key) noexcept {
+        for (std::atomic<thread_key>& note : callers_)
+            if (note.load(std::memory_order_relaxed) == key) return &note;
+        return nullptr;
+    }
+
+    static constexpr thread_key owes_close = ~thread_key{0};
+
     std::atomic<std::size_t> state_{0};
+    std::array<std::atomic<thread_key>, 16> callers_{};
 };
 
 } // namespace icemetrics::detail
@@ -2928,11 +2973,9 @@ private:
             work();
         } else {
             if (!gate_.enter()) return false;
-            const bool owes_close = [&] {
-                close_gate::call under_way{gate_};
-                work();
-                return under_way.owes_close();
-            }();
+            close_gate::call under_way{gate_};
+            work();
+            const bool owes_close = under_way.end();
             if (gate_.leave()) detail::close(reporter_);
             if (owes_close) close_after_calls(usual_patience);
         }
@@ -3341,44 +3384,6 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- record/storage/detail/thread_key.hpp -------------------------------------------------------
-
-#include <cstdint>
-
-#if defined(__GNUC__) && defined(__linux__) && defined(__x86_64__) && defined(__LP64__)
-#define ICEMETRICS_READ_THREAD_POINTER "mov {%%fs:0, %0|%0, QWORD PTR fs:0}"
-#elif defined(__GNUC__) && defined(__linux__) && defined(__aarch64__)
-#define ICEMETRICS_READ_THREAD_POINTER "mrs %0, tpidr_el0"
-#else
-#include <cstring>
-#include <thread>
-#endif
-
-namespace icemetrics::detail {
-
-/// Differs between any two live threads, and is the same in every shared library of the process.
-/// A dead thread's key may go to a new thread.
-using thread_key = std::uintptr_t;
-
-/// The address of the thread's control block, in one instruction. No `thread_local` is involved,
-/// so a shared library pays no `__tls_get_addr`, and nothing is left to run at thread exit.
-inline thread_key this_thread_key() noexcept {
-    thread_key key = 0;
-#ifdef ICEMETRICS_READ_THREAD_POINTER
-    // Volatile: a fiber may resume on another thread, so an earlier read must not be reused.
-    __asm__ volatile(ICEMETRICS_READ_THREAD_POINTER : "=r"(key));
-#else
-    const std::thread::id id = std::this_thread::get_id();
-    static_assert(sizeof id <= sizeof key);
-    std::memcpy(&key, &id, sizeof id);
-#endif
-    return key;
-}
-
-} // namespace icemetrics::detail
-
-#undef ICEMETRICS_READ_THREAD_POINTER
-
 // ---- record/storage/detail/guest_table.hpp ------------------------------------------------------
 
 #include <array>
@@ -3411,18 +3416,18 @@ public:
         for_each([](const guest* each) { delete static_cast<const padded_guest*>(each); });
     }
 
-    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
-    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
-        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
+    /// Null if the key has not been admitted. It mostly stands first in its bucket.
+    [[nodiscard, gnu::always_inline]] guest* find(thread_key key) const noexcept {
+        guest* each = buckets_[bucket_of(key)].load(std::memory_order_acquire);
+        while (each && each->key != key) [[unlikely]]
+            each = each->next.load(std::memory_order_acquire);
+        return each;
     }
 
-    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
-    guest* find_or_admit(thread_key key) noexcept {
+    /// Only the thread that has `key` calls this, once, so no key is entered twice. Null without
+    /// memory.
+    guest* admit(thread_key key) noexcept {
         std::atomic<guest*>* link = &buckets_[bucket_of(key)];
-        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
-            if (each->key == key) return each;
-            link = &each->next;
-        }
         guest* fresh = new (std::nothrow) padded_guest{key};
         for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
             link = &std::exchange(other, nullptr)->next;
@@ -3495,10 +3500,10 @@ public:
         thread_counts<N>* own = &host_;
         if (key != host_key_) [[unlikely]] {
             const table* guests = guests_.load(std::memory_order_acquire);
-            auto* first = guests ? guests->first_for(key) : nullptr;
-            if (!first || first->key != key) [[unlikely]]
-                return add_slowly(event);
-            own = &first->counts;
+            auto* guest = guests ? guests->find(key) : nullptr;
+            if (!guest) [[unlikely]]
+                return add_first(event);
+            own = &guest->counts;
         }
         event(*own);
     }
@@ -3514,20 +3519,19 @@ public:
 private:
     using table = guest_table<N>;
 
-    /// A thread's first event, and those of one that shares its bucket with an earlier thread. It
-    /// does the whole of it, so that the callers need save no registers.
+    /// Does the whole of a thread's first event, so that the callers need save no registers.
     template <class Event>
-    [[gnu::noinline]] void add_slowly(Event event) noexcept {
-        if (thread_counts<N>* own = find_or_admit()) [[likely]]
+    [[gnu::noinline]] void add_first(Event event) noexcept {
+        if (thread_counts<N>* own = admit()) [[likely]]
             return event(*own);
         spilled_.store(true, std::memory_order_relaxed);
         event(spill_);
     }
 
     /// Null without memory.
-    [[gnu::noinline]] thread_counts<N>* find_or_admit() noexcept {
+    [[gnu::noinline]] thread_counts<N>* admit() noexcept {
         table* guests = made_once(guests_);
-        auto* guest = guests ? guests->find_or_admit(this_thread_key()) : nullptr;
+        auto* guest = guests ? guests->admit(this_thread_key()) : nullptr;
         return guest ? &guest->counts : nullptr;
     }
 

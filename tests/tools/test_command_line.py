@@ -32,6 +32,15 @@ class Flags(unittest.TestCase):
             self.assertIn('(5-digit-int)', output)
             self.assertNotIn('secret', output)
 
+    def test_sanitize_masks_the_filter_of_a_failed_scan(self):
+        given = lines([{**SCAN, 'report-type': 'failure-report', 'kind': 'scan', 'reason': 'stop',
+                        'attempts': 0, 'duration-nanoseconds': 5}])
+        for flags in [], ['--json']:
+            self.assertIn('secret', run(*flags, given=given)[1])
+            output = run('--sanitize', *flags, given=given)[1]
+            self.assertIn('(5-digit-int)', output)
+            self.assertNotIn('secret', output)
+
     def test_an_unknown_type_is_no_error(self):
         given = '{\n "report-type": "audit",\n "who": "a b"\n}'
         self.assertEqual(run(given=given), (0, "Report of the unknown type 'audit'\n", []))

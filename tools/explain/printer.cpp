@@ -39,6 +39,8 @@ void printer::take_known(Report& report, const place& where, std::optional<log_t
     if (options_->digest) return digest_.add(report, where, time); // which shows no literal
     if constexpr (is_scan)
         if (options_->sanitize) report.filter = im::mask(report.filter);
+    if constexpr (std::same_as<Report, im::failure_report>)
+        if (options_->sanitize && report.scan) report.scan->filter = im::mask(report.scan->filter);
     if (!options_->summary)
         return options_->json ? print_json(im::to_json(report)) : print_block(im::explain(report));
     im::table_summary& table = tables_[report.table_name];

@@ -33,18 +33,18 @@ public:
         for_each([](const guest* each) { delete static_cast<const padded_guest*>(each); });
     }
 
-    /// The guest that stands first in the key's bucket, which nearly always is the key's own.
-    [[nodiscard, gnu::always_inline]] guest* first_for(thread_key key) const noexcept {
-        return buckets_[bucket_of(key)].load(std::memory_order_acquire);
+    /// Null if the key has not been admitted. It mostly stands first in its bucket.
+    [[nodiscard, gnu::always_inline]] guest* find(thread_key key) const noexcept {
+        guest* each = buckets_[bucket_of(key)].load(std::memory_order_acquire);
+        while (each && each->key != key) [[unlikely]]
+            each = each->next.load(std::memory_order_acquire);
+        return each;
     }
 
-    /// Only the thread that has `key` calls this, so no key is entered twice. Null without memory.
-    guest* find_or_admit(thread_key key) noexcept {
+    /// Only the thread that has `key` calls this, once, so no key is entered twice. Null without
+    /// memory.
+    guest* admit(thread_key key) noexcept {
         std::atomic<guest*>* link = &buckets_[bucket_of(key)];
-        for (guest* each = nullptr; (each = link->load(std::memory_order_acquire));) {
-            if (each->key == key) return each;
-            link = &each->next;
-        }
         guest* fresh = new (std::nothrow) padded_guest{key};
         for (guest* other = nullptr; fresh && !link->compare_exchange_strong(other, fresh);)
             link = &std::exchange(other, nullptr)->next;

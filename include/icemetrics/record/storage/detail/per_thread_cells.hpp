@@ -43,10 +43,10 @@ public:
         thread_counts<N>* own = &host_;
         if (key != host_key_) [[unlikely]] {
             const table* guests = guests_.load(std::memory_order_acquire);
-            auto* first = guests ? guests->first_for(key) : nullptr;
-            if (!first || first->key != key) [[unlikely]]
-                return add_slowly(event);
-            own = &first->counts;
+            auto* guest = guests ? guests->find(key) : nullptr;
+            if (!guest) [[unlikely]]
+                return add_first(event);
+            own = &guest->counts;
         }
         event(*own);
     }
@@ -62,20 +62,19 @@ public:
 private:
     using table = guest_table<N>;
 
-    /// A thread's first event, and those of one that shares its bucket with an earlier thread. It
-    /// does the whole of it, so that the callers need save no registers.
+    /// Does the whole of a thread's first event, so that the callers need save no registers.
     template <class Event>
-    [[gnu::noinline]] void add_slowly(Event event) noexcept {
-        if (thread_counts<N>* own = find_or_admit()) [[likely]]
+    [[gnu::noinline]] void add_first(Event event) noexcept {
+        if (thread_counts<N>* own = admit()) [[likely]]
             return event(*own);
         spilled_.store(true, std::memory_order_relaxed);
         event(spill_);
     }
 
     /// Null without memory.
-    [[gnu::noinline]] thread_counts<N>* find_or_admit() noexcept {
+    [[gnu::noinline]] thread_counts<N>* admit() noexcept {
         table* guests = made_once(guests_);
-        auto* guest = guests ? guests->find_or_admit(this_thread_key()) : nullptr;
+        auto* guest = guests ? guests->admit(this_thread_key()) : nullptr;
         return guest ? &guest->counts : nullptr;
     }
 
