@@ -136,8 +136,8 @@ void one_record_by_hand(benchmark::State& state, const char* traceparent) {
     bench::require(state, sdk.ended->count == (traceparent == sampled ? state.iterations() : 0));
 }
 
-/// What the heap has grown by after a thousand records and after a million, with no commit between.
-/// The first 128 fill the links; of the rest, one in sixteen is sampled.
+/// What the heap has grown by after 2,000 records and after a million, with no commit between.
+/// The first 1,024 fill the links of all eight partitions; of the rest, one in sixteen is sampled.
 void million_records(benchmark::State& state) {
     const tracer_sdk sdk;
     const im::otel_tracer tracer{sdk.provider, {.enabled = true}};
@@ -147,17 +147,17 @@ void million_records(benchmark::State& state) {
     };
     const auto ingest = [&](int from, int to) {
         for (int i = from; i < to; ++i) {
-            record_source& source = i < 128 || i % 16 == 0 ? with_span : without_span;
+            record_source& source = i < 1024 || i % 16 == 0 ? with_span : without_span;
             const auto span = tracer.ingest(source.next(), source.headers);
         }
     };
     for (auto _ : state) {
         const double before = in_use();
-        ingest(0, 1'000);
-        const double after_a_thousand = in_use() - before;
-        ingest(1'000, 1'000'000);
+        ingest(0, 2'000);
+        const double when_full = in_use() - before;
+        ingest(2'000, 1'000'000);
         const double after_a_million = in_use() - before;
-        state.counters["bytes after 1,000"] = after_a_thousand;
+        state.counters["bytes after 2,000"] = when_full;
         state.counters["bytes after 1,000,000"] = after_a_million;
     }
     bench::require(state,
