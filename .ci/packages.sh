@@ -17,7 +17,7 @@ test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-
                zstd)
 matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
                  g++-mingw-w64-x86-64-posix chromium)
-lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
+lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy)
 benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
               "${matrix_packages[@]}" "${postgres_packages[@]}" "${lint_packages[@]}"

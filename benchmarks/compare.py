@@ -24,6 +24,8 @@ def number(value: float) -> str:
 def amount(figure: Figure) -> str:
     if figure.value is None:
         return ""
+    if figure.unit == "instructions":
+        return f"{figure.value / 1e9:.3g} billion"
     if figure.unit != "ns":
         return f"{number(figure.value)} {figure.unit}"
     scale, unit = next(each for each in ((1e9, "s"), (1e6, "ms"), (1e3, "µs"), (0, "ns"))

@@ -68,4 +68,6 @@ COMPARISONS: list[Faster | Costs] = [
 # What the table calls a peer whose benchmark's name would not say.
 PEER_NAMES = {ADD: "the starter's add", "task/local": "the same through a local",
               "add/workers in turns/1": "1 worker", "add/plain": "a plain addition",
-              "plan/noop": "metrics compiled out"}
+              "plan/noop": "metrics compiled out",
+              **{each.peer: "C++ and an empty call" for each in COMPARISONS
+                 if each.peer[:2] == "c/"}}

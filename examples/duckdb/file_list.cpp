@@ -67,7 +67,8 @@ void file_list::end(const std::string& query_id, std::optional<std::string_view>
                              .filter = request_->filter,
                              .metadata = {{"engine-name", "duckdb"}, {"query-id", query_id}}};
     };
-    if (error && !(deletes_ && done_ == manifests()))
+    const bool all_planned = deletes_ && done_ == manifests();
+    if (error && !all_planned)
         scan_.fail(*error, describe);
     else
         scan_.finish(describe);

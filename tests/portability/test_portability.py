@@ -158,11 +158,14 @@ class Hosts(Toolchain):
 class Headers(Toolchain):
     def test_each_compiles_alone(self):
         # A header is given a precompiled one only if it includes that anyway, so none is helped.
+        # The first that fits is taken.
         hubs = [f"icemetrics/{name}.hpp" for name in (
             "c/detail/handles", "reporters/otel/detail/otel_api",
-            "reporters/background/detail/delivery_service",
-            "record/detail/table_state", "reporters/reporter", "report/reports",
-            "support/printable", "report/filter/filter", "support/detail/integers")]
+            "reporters/background/detail/delivery_service", "record/detail/operation_state",
+            "wire/detail/reading/read_report", "explain/findings", "reporters/any_reporter",
+            "report/reports", "support/detail/properties", "report/filter/filter",
+            "report/metric_map", "support/printable", "support/error_handler",
+            "support/detail/integers", "report/metric_table")]
         compiler = ["clang++-19", "-std=c++20", *WITH_OTEL, f"-I{INCLUDE}"]
         for header in HEADERS:
             needs = included_by(header)

@@ -169,6 +169,14 @@ TEST_CASE("so_far is what the report would hold, and after the end what it held"
     CHECK(im::to_json(im::scan<im::context<>>{}.so_far()) == "{}");
 }
 
+TEST_CASE("a reporter that keeps nothing is enough for a scan to be watched") {
+    const im::context<im::plain_storage, im::chain<im::any_reporter, im::in_memory_reporter>>
+        metrics{im::chain{im::any_reporter{}, im::in_memory_reporter{0}}};
+    const auto scan = metrics.table("t").start_scan();
+    scan.add(scan_metric::dvs);
+    CHECK(scan.so_far()[scan_metric::dvs] == 1);
+}
+
 TEST_CASE_TEMPLATE("a watcher sees the counts rise while workers count and the scan ends", Storage,
                    THREAD_SAFE_STORAGES) {
     const kept<Storage> metrics;

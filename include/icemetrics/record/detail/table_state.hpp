@@ -62,6 +62,7 @@ struct table_state {
 [[gnu::noinline]] std::shared_ptr<const table_identifier>
 identify(std::string_view catalog, string_range auto& levels, std::string_view name) {
     std::vector<std::string> copies;
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the range may have no size
     for (const auto& level : levels) copies.push_back(copy_of(std::string_view{level}));
     return std::shared_ptr<const table_identifier>{
         new table_identifier{copy_of(catalog), std::move(copies), copy_of(name)}};
