@@ -19,13 +19,13 @@ namespace bench {
 template <std::default_initializable Counts>
 class made_elsewhere {
 public:
-    static const Counts& get() { return *counts_; }
+    static const Counts& get() { return *current; }
 
     /// Registers `run`, with fresh counts for each repetition.
     static auto* benchmark(const char* name, void (*run)(benchmark::State&)) {
         return benchmark::RegisterBenchmark(name, run)
-            ->Setup([](const benchmark::State&) { owner_ = std::make_unique<owner>(); })
-            ->Teardown([](const benchmark::State&) { owner_.reset(); });
+            ->Setup([](const benchmark::State&) { current_owner = std::make_unique<owner>(); })
+            ->Teardown([](const benchmark::State&) { current_owner.reset(); });
     }
 
 private:
@@ -37,14 +37,14 @@ private:
         std::latch done{1};
         std::jthread thread{[this] {
             const Counts counts;
-            counts_ = &counts;
+            current = &counts;
             started.count_down();
             done.wait();
         }};
     };
 
-    static inline const Counts* counts_ = nullptr;
-    static inline std::unique_ptr<owner> owner_;
+    static inline const Counts* current = nullptr;
+    static inline std::unique_ptr<owner> current_owner;
 };
 
 struct live_scan {

@@ -3176,6 +3176,7 @@ struct table_state {
 [[gnu::noinline]] std::shared_ptr<const table_identifier>
 identify(std::string_view catalog, string_range auto& levels, std::string_view name) {
     std::vector<std::string> copies;
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the range may have no size
     for (const auto& level : levels) copies.push_back(copy_of(std::string_view{level}));
     return std::shared_ptr<const table_identifier>{
         new table_identifier{copy_of(catalog), std::move(copies), copy_of(name)}};
@@ -5346,13 +5347,16 @@ private:
     template <class... Args>
     static constexpr bool takes = !has_state || std::constructible_from<Reporter, Args...>;
 
+    // Not `takes<>`, which clang 22 refuses in a constraint.
+    static constexpr bool takes_nothing = !has_state || std::constructible_from<Reporter>;
+
 public:
     constexpr context()
-        requires takes<>
+        requires takes_nothing
         : context(context_options{}, std::in_place) {}
 
     constexpr explicit context(const context_options& options)
-        requires takes<>
+        requires takes_nothing
         : context(options, std::in_place) {}
 
     /// From the reporter, or from what it is made of.

@@ -2,7 +2,7 @@
 
 #include "support/text.hpp"
 
-#include <icemetrics/report/filter/detail/iso_time.hpp>
+#include <icemetrics/core.hpp>
 
 #include <fmt/format.h>
 

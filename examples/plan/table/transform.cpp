@@ -2,7 +2,7 @@
 
 #include "support/text.hpp"
 
-#include <icemetrics/report/filter/detail/murmur3.hpp>
+#include <icemetrics/core.hpp>
 
 #include <algorithm>
 #include <chrono>

@@ -52,13 +52,16 @@ private:
     template <class... Args>
     static constexpr bool takes = !has_state || std::constructible_from<Reporter, Args...>;
 
+    // Not `takes<>`, which clang 22 refuses in a constraint.
+    static constexpr bool takes_nothing = !has_state || std::constructible_from<Reporter>;
+
 public:
     constexpr context()
-        requires takes<>
+        requires takes_nothing
         : context(context_options{}, std::in_place) {}
 
     constexpr explicit context(const context_options& options)
-        requires takes<>
+        requires takes_nothing
         : context(options, std::in_place) {}
 
     /// From the reporter, or from what it is made of.

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <httplib.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -31,7 +32,9 @@ inline int socket_of(const httplib::Request& request) {
 inline void reset_connection(const httplib::Request& request) {
     sockaddr nowhere{};
     nowhere.sa_family = AF_UNSPEC;
-    static_cast<void>(connect(socket_of(request), &nowhere, sizeof nowhere));
+    // The socket's own thread is meant to be reading it, which ThreadSanitizer would take for a
+    // race in `connect`.
+    syscall(SYS_connect, socket_of(request), &nowhere, sizeof nowhere);
 }
 
 /// Serves one handler on a port that stays its own while it is stopped, and then refuses

@@ -1,6 +1,6 @@
 #include "filter_shapes.hpp"
 
-#include <icemetrics/report/filter/detail/sql_words.hpp>
+#include <icemetrics/icemetrics.hpp>
 
 #include <algorithm>
 #include <functional>

@@ -3,8 +3,7 @@
 #include "explain/input/log_time.hpp"
 #include "operation.hpp"
 
-#include <icemetrics/explain/detail/quantities.hpp>
-#include <icemetrics/support/printable.hpp>
+#include <icemetrics/icemetrics.hpp>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "log_time.hpp"
 
-#include <icemetrics/report/filter/detail/iso_time.hpp>
+#include <icemetrics/core.hpp>
 
 #include <cmath>
 #include <cstdint>

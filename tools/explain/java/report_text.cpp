@@ -5,7 +5,7 @@
 #include "metadata_text.hpp"
 #include "metrics_text.hpp"
 
-#include <icemetrics/support/detail/utf8.hpp>
+#include <icemetrics/core.hpp>
 
 #include <set>
 #include <string>
