@@ -3614,7 +3614,8 @@ public:
         if (const custom_metric* now = named_.find(name); now && now->counter)
             value = wrapping_difference(value, now->counter->value);
         const std::size_t place = declared ? declared->place_for(name) : declared_places;
-        if (const declaration* its = declared ? declared->at(place) : nullptr) {
+        const declaration* its = declared ? declared->at(place) : nullptr;
+        if (its && its->name == name) { // a free place may just have gone to another name
             if (its->timer) return raise_wrong_kind(name);
             counter.counter->unit = its->unit;
             value = wrapping_difference(value, read_declared()[2 * place]);
@@ -4091,7 +4092,7 @@ struct operation_traits<scan_metric> {
     static constexpr operation_kind kind = operation_kind::scan;
     static constexpr scan_metric duration = scan_metric::total_planning_duration;
 
-    // Inlined beside the engine's callback, so that a file with no filter has no code to mask one.
+    // Inlined beside the engine's callback, whose result it takes apart.
     [[gnu::always_inline]] static void complete(scan_report& to, scan_info&& from,
                                                 const context_options& options) {
         if (from.filter.op() != filter_op::always_true) {

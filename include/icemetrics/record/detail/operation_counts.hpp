@@ -64,7 +64,8 @@ public:
         if (const custom_metric* now = named_.find(name); now && now->counter)
             value = wrapping_difference(value, now->counter->value);
         const std::size_t place = declared ? declared->place_for(name) : declared_places;
-        if (const declaration* its = declared ? declared->at(place) : nullptr) {
+        const declaration* its = declared ? declared->at(place) : nullptr;
+        if (its && its->name == name) { // a free place may just have gone to another name
             if (its->timer) return raise_wrong_kind(name);
             counter.counter->unit = its->unit;
             value = wrapping_difference(value, read_declared()[2 * place]);

@@ -25,7 +25,7 @@ struct operation_traits<scan_metric> {
     static constexpr operation_kind kind = operation_kind::scan;
     static constexpr scan_metric duration = scan_metric::total_planning_duration;
 
-    // Inlined beside the engine's callback, so that a file with no filter has no code to mask one.
+    // Inlined beside the engine's callback, whose result it takes apart.
     [[gnu::always_inline]] static void complete(scan_report& to, scan_info&& from,
                                                 const context_options& options) {
         if (from.filter.op() != filter_op::always_true) {
