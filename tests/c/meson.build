@@ -4,6 +4,10 @@ test('c', executable('c_tests', files('arguments_test.cpp', 'reports_test.cpp'),
                      dependencies: [suite_dep, icemetrics_c_dep, dependency('threads')]),
      suite: 'threads')
 
+if get_option('examples').disabled()
+  subdir_done()
+endif
+
 test('c_hosts', python,
      args: [files('test_hosts.py'), meson.project_source_root(), c_library, cxx11_functions],
      suite: 'once', timeout: 120)
