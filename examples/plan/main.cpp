@@ -56,8 +56,9 @@ void run_scan(const im::table<Context>& metrics, const table& source, const opti
 template <im::storage_policy Storage>
 void run_with(const options& chosen) {
     const table source = load_table(chosen.table);
-    const im::context<Storage, im::any_reporter> context{make_reporter(chosen),
-                                                         metrics_options(source.format_version)};
+    im::context_options settings = metrics_options(source.format_version);
+    if (chosen.java_hashes) settings.masking = im::masking::as_java;
+    const im::context<Storage, im::any_reporter> context{make_reporter(chosen), settings};
     const auto metrics = open_table(context, chosen.name);
     if (chosen.commits)
         run_commits(metrics, source, chosen);

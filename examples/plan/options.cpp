@@ -59,6 +59,8 @@ void declare_options(common::command_line& line, options& result) {
                 [&](std::string_view text) { result.storage = parse_storage(text); });
     line.flag("--json", result.json,
               "print each report as one line of JSON, as a catalog receives it");
+    line.flag("--java-hashes", result.java_hashes,
+              "mask strings and booleans with Java's hash, which guessing can reverse");
     line.repeatable_option(
         "-p", "KEY=VALUE", "set a catalog property; may be repeated", [&](std::string_view text) {
             if (text.starts_with('=')) text.remove_prefix(1); // as in -p=KEY=VALUE

@@ -23,6 +23,7 @@ struct options {
     unsigned threads = 1;
     storage_choice storage = storage_choice::per_thread;
     bool json = false;
+    bool java_hashes = false;
     icemetrics::string_map properties;
 };
 

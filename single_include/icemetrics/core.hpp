@@ -1834,6 +1834,22 @@ public:
 
 } // namespace icemetrics
 
+// ---- report/filter/masking.hpp ------------------------------------------------------------------
+
+#include <cstdint>
+
+namespace icemetrics {
+
+/// What masking makes of strings and booleans. Numbers, dates and times are described either way.
+enum class masking : std::uint8_t {
+    /// `(redacted)`, as in iceberg-go.
+    redacted,
+    /// Java's `(hash-3c2569b2)`. Whoever can guess a value, such as a phone number, can confirm it.
+    as_java,
+};
+
+} // namespace icemetrics
+
 // ---- record/context_options.hpp -----------------------------------------------------------------
 
 #include <concepts>
@@ -1875,6 +1891,8 @@ struct context_options {
     bool mask_literals = true;
     /// Borrowed: it must outlive the context's scans and commits.
     operation_tracer* tracer = nullptr;
+    /// How strings and booleans are masked.
+    icemetrics::masking masking = icemetrics::masking::redacted;
 };
 
 } // namespace icemetrics
@@ -3883,8 +3901,8 @@ constexpr utf8_character first_character(std::string_view text) noexcept {
 #include <optional>
 #include <string_view>
 
-// What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
-// filters from different clients can be compared.
+// What masking makes of one literal. The descriptions are those of Java's ExpressionUtil.sanitize,
+// quirks included, so that masked filters from different clients can be compared.
 namespace icemetrics::detail {
 
 /// The time since 1970. Unless it was given, the clock is read once, when it is first needed.
@@ -3951,7 +3969,8 @@ constexpr std::string_view mask_small_integer(std::int64_t value) noexcept {
     return {masked, size};
 }
 
-[[gnu::noinline]] inline mask_text mask_by_hash(std::string_view text) noexcept {
+[[gnu::noinline]] inline mask_text conceal(std::string_view text, masking style) noexcept {
+    if (style == masking::redacted) return "(redacted)";
     std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
     mask_text masked = "(hash-00000000)";
     for (std::size_t at = masked.view().size() - 2; hash != 0; --at, hash >>= 4)
@@ -3998,27 +4017,29 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
     return in.done();
 }
 
-inline mask_text mask_string(std::string_view text, lazy_now& now) noexcept {
+inline mask_text mask_string(std::string_view text, masking style, lazy_now& now) noexcept {
     if (const auto day = parse_iso_date(text))
         return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
     if (const auto micros = parse_iso_timestamp(text))
         return mask_timestamp(*micros, now.get().count());
-    return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
+    return looks_like_a_time(text) ? "(time)" : conceal(text, style);
 }
 
-[[gnu::noinline]] inline mask_text description_of(const literal& value, lazy_now& now) noexcept {
+[[gnu::noinline]] inline mask_text description_of(const literal& value, masking style,
+                                                  lazy_now& now) noexcept {
     switch (value.kind()) {
-    case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
+    case literal_kind::boolean: return conceal(value.as_boolean() ? "true" : "false", style);
     case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
     case literal_kind::floating: return mask_number(value.as_floating(), "float)");
     case literal_kind::string: break;
     }
-    return mask_string(value.as_string(), now);
+    return mask_string(value.as_string(), style, now);
 }
 
-inline void mask_literal(literal& value, lazy_now& now) {
+inline void mask_literal(literal& value, masking style, lazy_now& now) {
     const bool usual = value.kind() == literal_kind::integer && is_small(value.as_integer());
-    value = usual ? mask_small_integer(value.as_integer()) : description_of(value, now).view();
+    value =
+        usual ? mask_small_integer(value.as_integer()) : description_of(value, style, now).view();
 }
 
 } // namespace icemetrics::detail
@@ -4032,7 +4053,7 @@ namespace detail {
 
 /// Changes only the nodes that are the filter's alone, so one that the engine has just built is
 /// masked with no copy.
-inline void mask_in_place(filter& root, lazy_now&& now) {
+inline void mask_in_place(filter& root, masking style, lazy_now&& now) {
     struct step {
         filter* at;
         bool operands_done;
@@ -4050,7 +4071,7 @@ inline void mask_in_place(filter& root, lazy_now&& now) {
                 pending.push(each);
             continue;
         }
-        for (literal& value : node.values()) mask_literal(value, now);
+        for (literal& value : node.values()) mask_literal(value, style, now);
         node.measure();
     }
 }
@@ -4058,16 +4079,22 @@ inline void mask_in_place(filter& root, lazy_now&& now) {
 } // namespace detail
 
 /// The filter with each literal replaced by a description that keeps the data out of logs and
-/// catalogs, exactly as Java does it: `(4-digit-int)`, `(date-3-days-ago)`, `(hash-3c2569b2)`.
-/// Dates and timestamps are described relative to `now`. Trusted JSON stays as it is.
+/// catalogs: `(4-digit-int)`, `(date-3-days-ago)`, `(redacted)`. Dates and timestamps are described
+/// relative to `now`. Trusted JSON stays as it is.
 ///
-/// A context does this to every scan's filter; masking twice hashes the descriptions.
+/// A context does this to every scan's filter. Masking twice takes the descriptions for strings.
+[[nodiscard]] inline filter
+mask(const filter& plain, masking style,
+     std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
+    filter masked = plain;
+    detail::mask_in_place(masked, style, detail::lazy_now{now});
+    return masked;
+}
+
 [[nodiscard]] inline filter
 mask(const filter& plain,
      std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
-    filter masked = plain;
-    detail::mask_in_place(masked, detail::lazy_now{now});
-    return masked;
+    return mask(plain, masking::redacted, now);
 }
 
 } // namespace icemetrics
@@ -4096,7 +4123,7 @@ struct operation_traits<scan_metric> {
     [[gnu::always_inline]] static void complete(scan_report& to, scan_info&& from,
                                                 const context_options& options) {
         if (from.filter.op() != filter_op::always_true) {
-            if (options.mask_literals) mask_in_place(from.filter, {});
+            if (options.mask_literals) mask_in_place(from.filter, options.masking, {});
             to.filter = std::move(from.filter);
         }
         to.snapshot_id = from.snapshot_id;

@@ -40,7 +40,7 @@ TEST_CASE("all 87 masking cases match Java") {
     for (const json::object& each : cases) {
         const im::result<im::filter> plain = im::parse_filter(json::serialize(each.at("filter")));
         REQUIRE(plain);
-        CHECK(im::to_json(im::mask(*plain, clock_of(each))) ==
+        CHECK(im::to_json(im::mask(*plain, im::masking::as_java, clock_of(each))) ==
               json::serialize(each.at("sanitized")));
     }
 }

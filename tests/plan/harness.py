@@ -40,7 +40,7 @@ def recorded(table, kind):
 
 def scan_arguments(scan):
     arguments = ['--snapshot', scan['snapshot-id'], '--filter', json.dumps(scan['filter']),
-                 '--name', scan['report']['table-name']]
+                 '--name', scan['report']['table-name'], '--java-hashes']
     return arguments + (['--select', ','.join(scan['select'])] if scan['select'] else [])
 
 

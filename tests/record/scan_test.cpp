@@ -99,6 +99,17 @@ TEST_CASE("unsupported metrics are left out, and masking can be switched off") {
     CHECK(report.filter == im::filter::eq("id", 7));
 }
 
+TEST_CASE("a context redacts strings, unless it is told to hash them as Java does") {
+    const auto reported_under = [](const im::context_options& options) {
+        const kept<> metrics{options};
+        metrics.table("t").start_scan().finish(
+            [] { return im::scan_info{.filter = im::filter::eq("city", "a")}; });
+        return only_report<im::scan_report>(metrics.reporter()).filter.values()[0];
+    };
+    CHECK(reported_under({}) == "(redacted)");
+    CHECK(reported_under({.masking = im::masking::as_java}) == "(hash-3c2569b2)");
+}
+
 TEST_CASE("the first finish wins") {
     const kept<> metrics;
     const auto scan = metrics.table("t").start_scan();

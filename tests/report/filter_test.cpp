@@ -95,6 +95,14 @@ TEST_CASE("masking describes dates relative to now, and any number") {
     CHECK(masked(HUGE_VAL) == "(-2147483648-digit-float)");
 }
 
+TEST_CASE("masked strings and booleans all look alike, unless Java's hashes are asked for") {
+    const filter secrets = filter::in("x", {"+1-202-555-0143", "", true, false});
+    const im::literal redacted = "(redacted)";
+    CHECK(im::mask(secrets) == filter::in("x", {redacted, redacted, redacted, redacted}));
+    CHECK(im::mask(filter::eq("x", "a"), im::masking::as_java) ==
+          filter::eq("x", "(hash-3c2569b2)"));
+}
+
 TEST_CASE("trusted JSON is not masked, and stays on one line") {
     const filter trusted =
         filter::from_trusted_json("{\"type\":\"eq\",\r\n\"term\":\"x\",\"value\":1}");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/operation_tracer.hpp>
+#include <icemetrics/report/filter/masking.hpp>
 #include <icemetrics/report/metric_table.hpp>
 
 #include <concepts>
@@ -42,6 +43,8 @@ struct context_options {
     bool mask_literals = true;
     /// Borrowed: it must outlive the context's scans and commits.
     operation_tracer* tracer = nullptr;
+    /// How strings and booleans are masked.
+    icemetrics::masking masking = icemetrics::masking::redacted;
 };
 
 } // namespace icemetrics

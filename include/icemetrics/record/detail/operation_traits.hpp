@@ -29,7 +29,7 @@ struct operation_traits<scan_metric> {
     [[gnu::always_inline]] static void complete(scan_report& to, scan_info&& from,
                                                 const context_options& options) {
         if (from.filter.op() != filter_op::always_true) {
-            if (options.mask_literals) mask_in_place(from.filter, {});
+            if (options.mask_literals) mask_in_place(from.filter, options.masking, {});
             to.filter = std::move(from.filter);
         }
         to.snapshot_id = from.snapshot_id;

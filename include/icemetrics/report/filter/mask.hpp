@@ -2,6 +2,7 @@
 
 #include <icemetrics/report/filter/detail/mask_literal.hpp>
 #include <icemetrics/report/filter/filter.hpp>
+#include <icemetrics/report/filter/masking.hpp>
 #include <icemetrics/support/detail/small_stack.hpp>
 
 #include <chrono>
@@ -11,7 +12,7 @@ namespace detail {
 
 /// Changes only the nodes that are the filter's alone, so one that the engine has just built is
 /// masked with no copy.
-inline void mask_in_place(filter& root, lazy_now&& now) {
+inline void mask_in_place(filter& root, masking style, lazy_now&& now) {
     struct step {
         filter* at;
         bool operands_done;
@@ -29,7 +30,7 @@ inline void mask_in_place(filter& root, lazy_now&& now) {
                 pending.push(each);
             continue;
         }
-        for (literal& value : node.values()) mask_literal(value, now);
+        for (literal& value : node.values()) mask_literal(value, style, now);
         node.measure();
     }
 }
@@ -37,16 +38,22 @@ inline void mask_in_place(filter& root, lazy_now&& now) {
 } // namespace detail
 
 /// The filter with each literal replaced by a description that keeps the data out of logs and
-/// catalogs, exactly as Java does it: `(4-digit-int)`, `(date-3-days-ago)`, `(hash-3c2569b2)`.
-/// Dates and timestamps are described relative to `now`. Trusted JSON stays as it is.
+/// catalogs: `(4-digit-int)`, `(date-3-days-ago)`, `(redacted)`. Dates and timestamps are described
+/// relative to `now`. Trusted JSON stays as it is.
 ///
-/// A context does this to every scan's filter; masking twice hashes the descriptions.
+/// A context does this to every scan's filter. Masking twice takes the descriptions for strings.
+[[nodiscard]] inline filter
+mask(const filter& plain, masking style,
+     std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
+    filter masked = plain;
+    detail::mask_in_place(masked, style, detail::lazy_now{now});
+    return masked;
+}
+
 [[nodiscard]] inline filter
 mask(const filter& plain,
      std::chrono::system_clock::time_point now = std::chrono::system_clock::now()) {
-    filter masked = plain;
-    detail::mask_in_place(masked, detail::lazy_now{now});
-    return masked;
+    return mask(plain, masking::redacted, now);
 }
 
 } // namespace icemetrics

@@ -3,6 +3,7 @@
 #include <icemetrics/report/filter/detail/iso_time.hpp>
 #include <icemetrics/report/filter/detail/murmur3.hpp>
 #include <icemetrics/report/filter/literal.hpp>
+#include <icemetrics/report/filter/masking.hpp>
 #include <icemetrics/support/detail/decimal.hpp>
 #include <icemetrics/support/detail/utf8.hpp>
 
@@ -14,8 +15,8 @@
 #include <optional>
 #include <string_view>
 
-// What Java's ExpressionUtil.sanitize makes of one literal, quirks included, so that masked
-// filters from different clients can be compared.
+// What masking makes of one literal. The descriptions are those of Java's ExpressionUtil.sanitize,
+// quirks included, so that masked filters from different clients can be compared.
 namespace icemetrics::detail {
 
 /// The time since 1970. Unless it was given, the clock is read once, when it is first needed.
@@ -82,7 +83,8 @@ constexpr std::string_view mask_small_integer(std::int64_t value) noexcept {
     return {masked, size};
 }
 
-[[gnu::noinline]] inline mask_text mask_by_hash(std::string_view text) noexcept {
+[[gnu::noinline]] inline mask_text conceal(std::string_view text, masking style) noexcept {
+    if (style == masking::redacted) return "(redacted)";
     std::uint32_t hash = (murmur3(text) & 0x7FFFFFFFU) % 0x7FFFFFFFU;
     mask_text masked = "(hash-00000000)";
     for (std::size_t at = masked.view().size() - 2; hash != 0; --at, hash >>= 4)
@@ -129,27 +131,29 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
     return in.done();
 }
 
-inline mask_text mask_string(std::string_view text, lazy_now& now) noexcept {
+inline mask_text mask_string(std::string_view text, masking style, lazy_now& now) noexcept {
     if (const auto day = parse_iso_date(text))
         return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
     if (const auto micros = parse_iso_timestamp(text))
         return mask_timestamp(*micros, now.get().count());
-    return looks_like_a_time(text) ? "(time)" : mask_by_hash(text);
+    return looks_like_a_time(text) ? "(time)" : conceal(text, style);
 }
 
-[[gnu::noinline]] inline mask_text description_of(const literal& value, lazy_now& now) noexcept {
+[[gnu::noinline]] inline mask_text description_of(const literal& value, masking style,
+                                                  lazy_now& now) noexcept {
     switch (value.kind()) {
-    case literal_kind::boolean: return mask_by_hash(value.as_boolean() ? "true" : "false");
+    case literal_kind::boolean: return conceal(value.as_boolean() ? "true" : "false", style);
     case literal_kind::integer: return mask_number(static_cast<double>(value.as_integer()), "int)");
     case literal_kind::floating: return mask_number(value.as_floating(), "float)");
     case literal_kind::string: break;
     }
-    return mask_string(value.as_string(), now);
+    return mask_string(value.as_string(), style, now);
 }
 
-inline void mask_literal(literal& value, lazy_now& now) {
+inline void mask_literal(literal& value, masking style, lazy_now& now) {
     const bool usual = value.kind() == literal_kind::integer && is_small(value.as_integer());
-    value = usual ? mask_small_integer(value.as_integer()) : description_of(value, now).view();
+    value =
+        usual ? mask_small_integer(value.as_integer()) : description_of(value, style, now).view();
 }
 
 } // namespace icemetrics::detail
