@@ -1,0 +1,57 @@
+"""Starts an engine, and gives it days of work whose truth is known."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine import Engine, Json
+from patients import Patient, consult, insert, mixed_queries
+from spark import Spark
+from trino import Trino
+
+ENGINES = ('spark-3.5', 'spark-4.1', 'trino-434')
+
+
+@contextlib.contextmanager
+def started(name: str, folder: Path) -> Iterator[Engine]:
+    folder.mkdir(parents=True, exist_ok=True)
+    kind, version = name.split('-')
+    with contextlib.closing(Spark(folder, version) if kind == 'spark' else Trino(folder)) as engine:
+        yield engine
+
+
+def states(engine: Engine, patients: list[Patient]) -> Json:
+    return {engine.logged(patient.name):
+            {'name': patient.name, 'sickness': patient.sickness} | engine.state(patient.name)
+            for patient in patients}
+
+
+def end_day(engine: Engine, tables: Json) -> Path:
+    """Returns the folder of the day's logs, with truth.json beside them."""
+    logs = engine.end_day()
+    truth = {'tables': tables, 'journal': engine.journal}
+    (logs / 'truth.json').write_text(json.dumps(truth, ensure_ascii=False), encoding='utf-8')
+    engine.journal = []
+    return logs
+
+
+def first_day(engine: Engine, patients: list[Patient]) -> Path:
+    """Builds every table, and queries it."""
+    engine.begin_day('first-day')
+    for patient in patients:
+        patient.build(engine, patient.name)
+    for patient in patients:
+        consult(engine, patient)
+    mixed_queries(engine)
+    return end_day(engine, states(engine, patients))
+
+
+def short_day(engine: Engine, patients: list[Patient]) -> Path:
+    """An append and a query in each catalog."""
+    engine.begin_day('short-day')
+    chosen = [patient for patient in patients if patient.name[-1] in ('customers', 'parcels')]
+    for patient in chosen:
+        insert(engine, patient.name, engine.rows(900000, 10))
+        consult(engine, patient, times=1)
+    return end_day(engine, states(engine, chosen))

@@ -1,0 +1,113 @@
+"""What the lab asks of an engine, and the journal that it keeps of the engine's answers."""
+
+import abc
+import subprocess
+import time
+from collections.abc import Sequence
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+Name = tuple[str, ...]  # the catalog, the namespace and the table, with no quotes
+Json = dict[str, Any]
+
+
+class StatementFailed(Exception):
+    pass
+
+
+def stop(process: subprocess.Popen[Any]) -> None:
+    """Closes the input of a process that ends with it, and kills one that does not."""
+    if process.stdin:
+        process.stdin.close()
+    try:
+        process.wait(20 if process.stdin else 0)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+    if process.stdout:
+        process.stdout.close()
+
+
+def state_from(rows: list[list[Any]]) -> Json:
+    """Totals rows of (kind, size or id, records) from a table's metadata tables."""
+    def of(kind: str) -> list[list[Any]]:
+        return [row for row in rows if row[0] == kind]
+    return {'data-files': len(of('data')), 'data-bytes': sum(row[1] for row in of('data')),
+            'records': sum(row[2] for row in of('data')),
+            'position-delete-files': len(of('position')),
+            'equality-delete-files': len(of('equality')), 'deletion-vectors': len(of('vector')),
+            'manifests': len(of('manifest')),
+            'snapshot-ids': sorted(row[1] for row in of('snapshot'))}
+
+
+class Engine(abc.ABC):
+    """A running engine. Its work is divided into days, each with logs of its own."""
+
+    kind: str  # as --engine spells it
+    catalog: str
+    quote: str
+    failure_sign: str  # stands in the log once for each statement that fails
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.log = folder / 'stderr'
+        self.journal: list[Json] = []
+
+    def spelled(self, name: Name) -> str:
+        return '.'.join(self.quote + part.replace(self.quote, 2 * self.quote) + self.quote
+                        for part in name)
+
+    def logged(self, name: Name) -> str:
+        """The name as the digest gives it."""
+        return '.'.join(name)
+
+    def run(self, purpose: str, tables: Sequence[Name], *statements: str,
+            may_fail: bool = False) -> Json:
+        """Runs the statements side by side, and returns their entry in the journal."""
+        started = self.note(purpose, tables) | {'sql': list(statements)}
+        clock = time.perf_counter()
+        entry = started | self.execute(statements)
+        entry['elapsed-ms'] = round((time.perf_counter() - clock) * 1000)
+        self.journal.append(entry)
+        errors = [result['error'] for result in entry['results'] if 'error' in result]
+        if errors and not may_fail:
+            raise StatementFailed(f'{statements[0]}\n{errors[0]}')
+        return entry
+
+    def rows_of(self, purpose: str, table: Name, statement: str) -> list[list[Any]]:
+        rows: list[list[Any]] = self.run(purpose, [table], statement)['results'][0]['rows']
+        return rows
+
+    def note(self, purpose: str, tables: Sequence[Name]) -> Json:
+        return {'purpose': purpose, 'tables': [self.logged(table) for table in tables],
+                'time': datetime.now(timezone.utc).isoformat(timespec='milliseconds')}
+
+    @abc.abstractmethod
+    def execute(self, statements: Sequence[str]) -> Json:
+        """Has `results`, each with `rows` or `error`, `task-ms`, and the engine's own ids."""
+
+    @abc.abstractmethod
+    def begin_day(self, day: str) -> None:
+        """Logs go into the folder of that name from now on."""
+
+    @abc.abstractmethod
+    def end_day(self) -> Path:
+        """Completes the day's logs, and returns their folder."""
+
+    @abc.abstractmethod
+    def close(self) -> None:
+        """Stops all that was started."""
+
+    @abc.abstractmethod
+    def create(self, table: Name, partitioning: str = '', **properties: str) -> None:
+        """A table with the columns of `rows`. The properties are Iceberg's, with _ for - and ."""
+
+    @abc.abstractmethod
+    def rows(self, first: int, count: int, region: str = 'id % 4',
+             customer: str = "concat('c-', cast(id AS varchar(20)))") -> str:
+        """A query for rows of id, ts (a minute apart, from 2026), region and customer."""
+
+    @abc.abstractmethod
+    def state(self, table: Name) -> Json:
+        """What the engine's metadata tables say of the table."""
