@@ -10,7 +10,8 @@
 #include <icemetrics/core.hpp>
 #include <icemetrics/reporters/background/background_reporter.hpp>
 #include <icemetrics/reporters/combine.hpp>
-#include <icemetrics/reporters/filtering_reporter.hpp>
+#include <icemetrics/reporters/filtering/filtering_reporter.hpp>
+#include <icemetrics/reporters/registry/cached_reporter.hpp>
 #include <icemetrics/reporters/registry/reporter_registry.hpp>
 #include <icemetrics/reporters/rest/basic_rest_reporter.hpp>
 #include <icemetrics/support/printable.hpp>

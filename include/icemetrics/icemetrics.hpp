@@ -1,7 +1,6 @@
 #pragma once
 
-/// All of `delivery.hpp`, with explaining and logging reports, `fmt` formatters, and reporters
-/// chosen by properties. Needs fmt.
+/// All of `delivery.hpp`, with explaining and logging reports and `fmt` formatters. Needs fmt.
 
 #include <icemetrics/support/detail/standard.hpp>
 
@@ -21,6 +20,5 @@
 #include <icemetrics/explain/scan_cost.hpp>
 #include <icemetrics/explain/table_summary.hpp>
 #include <icemetrics/reporters/logging_reporter.hpp>
-#include <icemetrics/reporters/registry/cached_reporter.hpp>
 #endif
 #endif

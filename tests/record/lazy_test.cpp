@@ -134,7 +134,9 @@ TEST_CASE("a discarded scan or commit reports nothing, whatever follows") {
     commit.finish(any_commit);
     CHECK(metrics.reporter().size() == 0);
     CHECK(scan.so_far()[scan_metric::dvs] == 2);
-    CHECK(heard.messages().empty());
+    CHECK(heard.messages() ==
+          std::vector<std::string>{
+              "t: a local was still open when the scan ended, so its counts are missing"});
 }
 
 TEST_CASE("so_far is what the report would hold, and after the end what it held") {

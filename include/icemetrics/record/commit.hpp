@@ -71,13 +71,10 @@ private:
 
     void set_named(std::string_view name, counter_result value, bool declared) const noexcept {
         if (!this->enabled()) return;
-        const auto metric = detail::metric_named<commit_metric>(name);
-        if (!metric)
-            this->target()->set(name, {.counter = value, .declared = declared},
-                                this->target()->declared());
-        else if (detail::is_timer(*metric))
-            detail::raise_wrong_kind(name);
-        else
+        const custom_metric to{.counter = value, .declared = declared};
+        if (const auto metric = detail::metric_named<commit_metric>(name); !metric)
+            this->target()->set_custom(name, to);
+        else if (this->fits(*metric, to))
             set(*metric, value.value);
     }
 };

@@ -15,6 +15,7 @@
 #include <concepts>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -112,15 +113,16 @@ public:
 
     /// A counter of the engine's own that is as cheap as one of Iceberg's, and that exporters give
     /// a series. It is reported by the scans and commits that add to it. Declaring a name again
-    /// gives the same counter. Past 32 names, and with another context, it counts as by name.
+    /// gives the same counter, unless with another unit, which is an error. The unit is a count if
+    /// it is never given. Past 32 names, and with another context, it counts as by name.
     [[nodiscard]] constexpr declared_counter<context>
-    declare_counter(std::string_view name, unit in_unit = unit::count) const noexcept {
+    declare_counter(std::string_view name, std::optional<unit> in_unit = {}) const noexcept {
         return declare<declared_counter<context>>(name, in_unit);
     }
 
     [[nodiscard]] constexpr declared_timer<context>
     declare_timer(std::string_view name) const noexcept {
-        return declare<declared_timer<context>>(name, unit::undefined);
+        return declare<declared_timer<context>>(name, std::nullopt);
     }
 
     [[nodiscard]] Reporter& reporter() const noexcept {
@@ -136,7 +138,7 @@ public:
     /// accept it. It goes as it is: a filter in it is not masked.
     template <class Report>
     constexpr void report([[maybe_unused]] const Report& report) const noexcept {
-        if constexpr (has_state) state_->reporter.report(report);
+        if constexpr (has_state) kept_alive()->reporter.report(report);
     }
 
     /// Waits for buffered reports to be delivered, until a `deadline`: a duration or a point on
@@ -145,22 +147,26 @@ public:
     constexpr bool
     flush([[maybe_unused]] Deadline until = std::chrono::seconds{10}) const noexcept {
         if constexpr (has_state)
-            return state_->reporter.flush(until);
+            return kept_alive()->reporter.flush(until);
         else
             return true;
     }
 
     /// Closes the reporter now, unless it is borrowed or shared. Either way it gets nothing more.
+    /// If another thread is closing it, this waits until that has ended.
     constexpr void close() const noexcept {
-        if constexpr (has_state) state_->reporter.close();
+        if constexpr (has_state) kept_alive()->reporter.close();
     }
 
 private:
     using state = detail::context_state<Reporter>;
 
+    /// For calls that run the host's code, which may destroy this very context.
+    [[nodiscard]] auto kept_alive() const noexcept { return state_; }
+
     template <class Declared>
     constexpr Declared declare([[maybe_unused]] std::string_view name,
-                               [[maybe_unused]] unit in_unit) const noexcept {
+                               [[maybe_unused]] std::optional<unit> in_unit) const noexcept {
         Declared metric;
         if constexpr (counts)
             detail::declared_access::handle(metric) = detail::declare<context>(

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -25,12 +26,12 @@ struct declared_access {
 
 /// Inert if it fails.
 template <metrics_context Context, class State>
-declared_handle declare(const std::shared_ptr<State>& context, std::string_view name, unit of,
-                        bool timer) noexcept {
+declared_handle declare(const std::shared_ptr<State>& context, std::string_view name,
+                        std::optional<unit> of, bool timer) noexcept {
     declared_handle handle;
     guarded("declare", [&] {
         auto made = std::make_shared<declared_handle::shared>(
-            declared_handle::shared{{std::string{name}, of, timer}, context});
+            declared_handle::shared{{std::string{name}, of.value_or(unit::count), timer}, context});
         // One of Iceberg's names means that metric, and so gets no cells of its own.
         declarations* all = metric_named<scan_metric>(name) || metric_named<commit_metric>(name)
                                 ? nullptr
@@ -39,7 +40,10 @@ declared_handle declare(const std::shared_ptr<State>& context, std::string_view 
         if (place < declared_places) {
             if (all->at(place)->timer != timer)
                 return raise_error(name, "is declared both as a counter and as a timer");
-            handle.cell = first_cell_of(context.get()) + 2 * place;
+            made->what.unit = all->at(place)->unit;
+            if (of && of != made->what.unit) return raise_error(name, "is declared with two units");
+            handle.context = context.get();
+            handle.cell = 2 * place;
         }
         handle.declared = std::move(made);
     });

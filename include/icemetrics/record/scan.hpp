@@ -60,7 +60,9 @@ private:
         for (std::size_t i = 0; i < detail::metric_count<scan_metric>; ++i) {
             const auto metric = static_cast<scan_metric>(i);
             if (metric == scan_metric::total_planning_duration) continue;
-            if (const auto counter = part.counter(metric)) this->add(metric, counter->value);
+            if (const auto counter = part.counter(metric);
+                counter && this->fits(metric, {.counter = counter}))
+                this->add(metric, counter->value);
             if (const auto timer = part.timer(metric))
                 this->count(detail::metric_timings<scan_metric>{metric, *timer});
         }

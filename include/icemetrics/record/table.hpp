@@ -36,6 +36,14 @@ public:
         return start<scan<Context>, scan_metric>(std::forward<R>(instead));
     }
 
+    /// A part of a scan that another machine reports, or a scan that is only watched. It counts
+    /// whether or not anybody listens, and never reports: read it with `so_far`.
+    [[nodiscard]] constexpr scan<Context> start_share() const noexcept {
+        if constexpr (Context::counts)
+            if (state_) return start_unheard();
+        return {};
+    }
+
     [[nodiscard]] constexpr commit<Context> start_commit() const noexcept {
         return start<commit<Context>, commit_metric>();
     }
@@ -87,7 +95,12 @@ private:
         return {};
     }
 
-    // Apart, because before C++23 a constexpr function cannot hold an `any_reporter`.
+    // These two are apart, because before C++23 a constexpr function cannot hold an `any_reporter`.
+    [[nodiscard]] scan<Context> start_unheard() const noexcept {
+        return scan<Context>{detail::operation_state<Context, scan_metric>::start_counting(
+            state_, any_reporter{}, nullptr)};
+    }
+
     template <class Handle, class Metric, class R>
     Handle start_counting(R&& instead) const noexcept {
         std::optional<any_reporter> replacement;

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] constexpr auto time() noexcept {
         if constexpr (detail::counts<Storage>) {
             const auto finish = [this](std::chrono::nanoseconds elapsed) { record(elapsed); };
-            return detail::timing<Clock, decltype(finish)>{true, finish};
+            return detail::timing<Clock, decltype(finish)>{Clock::now(), finish};
         } else {
             return detail::no_timing{};
         }

@@ -2,7 +2,7 @@
 
 #include <icemetrics/report/any_report.hpp>
 #include <icemetrics/reporters/any_reporter.hpp>
-#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/closing/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/detail/dispatch.hpp>
 #include <icemetrics/support/deadline.hpp>
 

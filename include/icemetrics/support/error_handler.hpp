@@ -1,5 +1,7 @@
 #pragma once
 
+#include <icemetrics/support/detail/host_needs.hpp>
+#include <icemetrics/support/detail/try_to.hpp>
 #include <icemetrics/support/result.hpp>
 
 #include <atomic>
@@ -7,32 +9,12 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <string>
 #include <string_view>
 #include <utility>
 
 namespace icemetrics {
 namespace detail {
-
-/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
-template <std::invocable Work, std::invocable<const char*> OnFailure>
-bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    try {
-        work();
-        return true;
-    } catch (const std::exception& failure) {
-        on_failure(failure.what());
-    } catch (...) {
-        on_failure("unknown exception");
-    }
-    return false;
-#else
-    work();
-    return true;
-#endif
-}
 
 /// One installed handler, with its own allowance of calls.
 class error_listener {
@@ -44,6 +26,7 @@ public:
     /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
     /// them reachable for leak checkers.
     error_listener* replaced = nullptr;
+    host_needs needs = host_needs::statics;
 
 protected:
     ~error_listener() = default;
@@ -92,12 +75,29 @@ inline error_channel& errors() noexcept {
     return channel;
 }
 
+template <std::invocable<const error&> Handler>
+void install_handler(Handler handler, host_needs needs) {
+    auto* listener = new rate_limited_listener<Handler>(std::move(handler));
+    listener->needs = needs;
+    listener->replaced = errors().listener.exchange(listener, std::memory_order_acq_rel);
+}
+
+/// Each lost report counts as one, though the handler may hear of many at once.
+inline void count_errors(std::uint64_t failures) noexcept {
+    errors().count.fetch_add(failures, std::memory_order_relaxed);
+}
+
+[[gnu::cold, gnu::noinline]] inline void tell_handler(std::string_view where,
+                                                      std::string_view cause) noexcept {
+    if (auto* listener = errors().listener.load(std::memory_order_acquire))
+        try_to([&] { listener->hear(where, cause); });
+}
+
 /// Counts a failure that has no caller to return to, and tells the handler.
 [[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
                                                      std::string_view cause) noexcept {
-    errors().count.fetch_add(1, std::memory_order_relaxed);
-    if (auto* listener = errors().listener.load(std::memory_order_acquire))
-        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
+    count_errors(1);
+    tell_handler(where, cause);
 }
 
 /// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
@@ -116,17 +116,16 @@ bool guarded(const char* where, Work&& work) noexcept {
 /// A shared library with hidden visibility has a handler and a count of its own.
 template <std::invocable<const error&> Handler>
 void set_error_handler(Handler handler) {
-    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
-    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
+    detail::install_handler(std::move(handler), detail::host_needs::statics);
 }
 
 /// Goes back to only counting.
 template <std::same_as<std::nullptr_t> Null>
 void set_error_handler(Null) {
-    set_error_handler([](const error&) {});
+    detail::install_handler([](const error&) {}, detail::host_needs::nothing);
 }
 
-/// All failures so far, whether or not the handler heard of them.
+/// All failures so far, whether or not the handler heard of them. Each lost report is one.
 [[nodiscard]] inline std::uint64_t error_count() noexcept {
     return detail::errors().count.load(std::memory_order_relaxed);
 }

@@ -160,3 +160,54 @@ TEST_CASE_FIXTURE(scripted_client, "a wrong property is named, and a secret in i
         CHECK_FALSE(has(failure.cause, "hunter2"));
     }
 }
+
+TEST_CASE("a transport takes what it needs on the reporting thread, for every try") {
+    struct connection_bound {
+        const std::string* token;
+        strings* sent;
+
+        [[nodiscard]] std::unique_ptr<std::string>
+        capture(const im::table_identifier& table) const {
+            if (token->empty()) throw std::runtime_error{"no connection"};
+            return std::make_unique<std::string>(*token + " for " + table.name);
+        }
+
+        [[nodiscard]] im::http_response send(const im::http_request& request,
+                                             const std::unique_ptr<std::string>& captured) const {
+            sent->push_back(*captured + ' ' + std::string{request.origin()} + ' ' +
+                            std::string{request.path()} + ' ' + request.table->catalog);
+            return {sent->size() == 1 ? 429 : 204};
+        }
+    };
+    const harness::heard_errors errors;
+    std::string token = "first";
+    strings sent;
+    std::function<void()> task;
+    const auto rest = *im::basic_rest_reporter<connection_bound>::from_properties(
+        {{"uri", "https://catalog.invalid:8181/api"},
+         {"metrics-reporter-impl", "rest"},
+         {"rest-metrics-reporting-max-retry-wait-ms", "1"}},
+        {&token, &sent},
+        {.executor = [&](std::function<void()> given) { task = std::move(given); }});
+    CHECK(rest.report(numbered(1)));
+    token.clear();
+    CHECK_FALSE(rest.report(numbered(2)));
+    task();
+    CHECK(sent == strings(2, "first for t https://catalog.invalid:8181 "
+                             "/api/v1/namespaces/db/tables/t/metrics prod"));
+    CHECK(books_of(rest) == books{1, 0, 1, 0});
+    CHECK(errors.messages() ==
+          strings{"rest reporter: 1 report dropped: the transport's capture failed"});
+}
+
+TEST_CASE_FIXTURE(scripted_client,
+                  "each report that does not reach the catalog counts as an error") {
+    script.assign(50, {500});
+    const std::uint64_t before = im::error_count();
+    const reporter rest = *open();
+    for (int i = 0; i < 50; ++i) rest.report(numbered(100 + i));
+    for (int i = 0; i < 7; ++i) rest.report(im::scan_report{});
+    rest.close();
+    for (int i = 0; i < 3; ++i) rest.report(numbered(1));
+    CHECK(im::error_count() - before == 60);
+}

@@ -1,6 +1,7 @@
 #include "common.hpp"
 
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -109,14 +110,65 @@ TEST_CASE("a report from within a report puts the closing off until the outer on
     CHECK(self.closes == 1);
 }
 
-TEST_CASE("a call that a fiber ends on another thread leaves nothing behind on the first") {
-    im::detail::close_gate door;
-    auto call = std::make_unique<im::detail::close_gate::call>(door);
-    std::thread{[&] {
-        CHECK(!call->end());
-        call.reset();
-    }}.join();
-    CHECK(door.shut_out());
+// The sanitizers cannot follow a stack from one thread to another.
+#if !defined(SANITIZED)
+TEST_CASE("a report that a fiber ends on another thread does not put off the first one's close") {
+    static const counting<witness> metrics;
+    static ucontext_t fiber, scheduler;
+    std::vector<char> stack(1 << 20);
+    getcontext(&fiber);
+    fiber.uc_stack = {.ss_sp = stack.data(), .ss_flags = 0, .ss_size = stack.size()};
+    fiber.uc_link = &scheduler;
+    makecontext(&fiber, [] { finish_scan(metrics); }, 0);
+    metrics.reporter().on_report = [] { swapcontext(&fiber, &scheduler); };
+
+    swapcontext(&scheduler, &fiber);
+    std::thread{[] { swapcontext(&scheduler, &fiber); }}.join();
+    metrics.close();
+    CHECK(metrics.reporter().closes == 1);
+}
+#endif
+
+TEST_CASE("while one thread closes a queue, flush and close on others wait for the drain") {
+    const gated_reporter slow;
+    const counting<im::any_reporter> metrics{im::background_reporter{slow}};
+    const auto& queue = *metrics.reporter().target<im::background_reporter<gated_reporter>>();
+    for (int i = 0; i < 20; ++i) finish_scan(metrics);
+    std::thread first{[&] { metrics.close(); }};
+    while (queue.report(numbered(0)) && queue.stats().accepted < 2000)
+        std::this_thread::sleep_for(1ms);
+    const std::uint64_t queued = queue.stats().pending;
+
+    CHECK_FALSE(metrics.flush(5ms));
+    std::atomic<int> early{0};
+    const auto later = [&](auto wait) {
+        return std::thread{[&, wait] {
+            wait();
+            early += slow.memory.size() != queued;
+        }};
+    };
+    std::array others{later([&] { metrics.close(); }), later([&] { queue.close(); }),
+                      later([&] { metrics.reporter().close(); }),
+                      later([&] { early += !metrics.flush(1h); })};
+    std::this_thread::sleep_for(20ms); // for a wrong one to return in
+    slow.entry->open();
+    first.join();
+    for (std::thread& other : others) other.join();
+    CHECK(early == 0);
+}
+
+TEST_CASE("a worker that closes its context beside another thread does not wait for itself") {
+    const counting<im::background_reporter<witness>> metrics{
+        std::in_place, im::delivery_options{.close_timeout = 1h}, std::in_place};
+    metrics.reporter().inner().on_report = [&] {
+        while (metrics.reporter().report(numbered(0))) std::this_thread::sleep_for(1ms);
+        metrics.close();
+        metrics.reporter().close();
+    };
+    finish_scan(metrics);
+    metrics.close();
+    CHECK(metrics.reporter().stats().pending == 0);
+    CHECK(metrics.reporter().stats().failed == 0);
 }
 
 TEST_CASE("a call that never ends holds up close for a while only, in a forked child too") {

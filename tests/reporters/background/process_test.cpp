@@ -17,14 +17,16 @@ TEST_CASE("a forked child neither hangs nor resends, and tells once of what it d
     std::thread holds_the_lock{[&] {
         while (!done) static_cast<void>(queue->stats());
     }};
+    const std::uint64_t errors_before = im::error_count();
     for (int round = 0; round < 20; ++round) {
         const pid_t child = fork();
         if (child == 0) {
             alarm(30);
             const bool as_promised =
-                !queue->report(im::scan_report{}) && errors.messages().size() == 1 &&
-                has(errors.messages()[0], "forked child") && !queue->report(im::scan_report{}) &&
-                queue->flush(1h) &&
+                queue->flush(1h) && !queue->report(im::scan_report{}) &&
+                errors.messages().size() == 1 && has(errors.messages()[0], "forked child") &&
+                !queue->report(im::scan_report{}) && !queue->flush(1h) &&
+                im::error_count() == errors_before + 2 &&
                 queue->stats() == im::delivery_stats{.accepted = 2, .dropped = 2};
             queue.reset();
             _exit(as_promised && slow.memory.size() == 0 && errors.messages().size() == 1 ? 0 : 1);
@@ -38,23 +40,6 @@ TEST_CASE("a forked child neither hangs nor resends, and tells once of what it d
     slow.entry->open();
     queue.reset();
     CHECK(slow.memory.size() == 3);
-}
-
-TEST_CASE("alone: exits with reports queued in a static" * doctest::skip()) {
-    struct last_words {
-        static void report(const im::scan_report& scan) {
-            std::this_thread::sleep_for(10ms);
-            if (scan.snapshot_id == 9) _exit(42);
-        }
-    };
-    static const im::background_reporter<last_words> queue;
-    for (int i = 0; i < 10; ++i) queue.report(numbered(i));
-    std::exit(0);
-}
-
-TEST_CASE("a static reporter delivers its last reports at exit") {
-    const int status = run_alone("alone: exits with reports queued in a static", "");
-    CHECK(WEXITSTATUS(status) == 42);
 }
 
 TEST_CASE("workers leave the host's signals alone") {

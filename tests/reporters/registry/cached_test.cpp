@@ -30,7 +30,9 @@ TEST_CASE_FIXTURE(three_reporters, "a cached reporter is built once and closed o
     CHECK(mine.reports == 4);
     CHECK(mine.closed == 1);
     CHECK(cached.get()->is_noop());
-    CHECK_FALSE(cached.wants<im::scan_report>());
+    const std::uint64_t before = im::error_count();
+    CHECK_FALSE(cached.report(im::scan_report{}));
+    CHECK(im::error_count() == before + 1);
 }
 
 TEST_CASE_FIXTURE(three_reporters, "one that is closed unused is never built") {

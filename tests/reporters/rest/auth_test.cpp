@@ -1,5 +1,25 @@
 #include "test_catalog.hpp"
 
+#include <atomic>
+
+namespace {
+
+std::atomic<std::chrono::seconds> time_skipped{};
+
+void skip_time(std::chrono::seconds by) {
+    time_skipped = time_skipped.load() + by;
+}
+
+} // namespace
+
+// The linker sends every call of `system_clock::now` here; meson.build has its name.
+std::chrono::system_clock::time_point skipping_now() noexcept asm("__wrap_" SYSTEM_CLOCK_NOW);
+std::chrono::system_clock::time_point real_now() noexcept asm("__real_" SYSTEM_CLOCK_NOW);
+
+std::chrono::system_clock::time_point skipping_now() noexcept {
+    return real_now() + time_skipped.load();
+}
+
 TEST_CASE_FIXTURE(test_catalog, "fixed credentials go with every request") {
     const auto header_for = [&](const im::string_map& client) {
         send(open(client));
@@ -51,28 +71,30 @@ TEST_CASE_FIXTURE(test_catalog, "client credentials get one token for all worker
 }
 
 TEST_CASE_FIXTURE(test_catalog, "a token is renewed before it expires") {
-    script("token", with_status(200, R"({"access_token":"brief","expires_in":1})"));
+    script("token", with_status(200, R"({"access_token":"brief","expires_in":3000})"));
     const im::rest_reporter rest = open({{"credential", "id:secret"}});
     send(rest);
-    std::this_thread::sleep_for(900ms);
+    skip_time(2500s);
+    send(rest);
+    skip_time(300s);
     send(rest, 2);
+    time_skipped = 0s;
     CHECK(headers("metrics", "Authorization") ==
-          strings{"Bearer brief", "Bearer issued-2", "Bearer issued-2"});
+          strings{"Bearer brief", "Bearer brief", "Bearer issued-2", "Bearer issued-2"});
 }
 
 TEST_CASE_FIXTURE(test_catalog, "a token whose renewal fails serves until it expires") {
-    // Its life runs from the request, so this one arrives in its last tenth.
-    script("token", [](const httplib::Request& request, httplib::Response& response) {
-        std::this_thread::sleep_for(4500ms);
-        with_status(200, R"({"access_token":"old","expires_in":5})")(request, response);
-    });
+    script("token", with_status(200, R"({"access_token":"old","expires_in":3000})"));
     script("token", with_status(401), 100);
     const im::rest_reporter rest = open({{"credential", "id:secret"}});
-    CHECK(send(rest, 3) == books{3, 0, 0, 0});
+    send(rest);
+    skip_time(2800s);
+    CHECK(send(rest, 2) == books{3, 0, 0, 0});
     CHECK(headers("metrics", "Authorization") == strings(3, "Bearer old"));
-    CHECK(requests("token").size() >= 2);
-    std::this_thread::sleep_for(500ms);
+    CHECK(requests("token").size() == 2);
+    skip_time(200s);
     CHECK(send(rest) == books{3, 1, 0, 0});
+    time_skipped = 0s;
 }
 
 TEST_CASE_FIXTURE(test_catalog, "a refused token is replaced, and the report resent once") {
@@ -113,6 +135,16 @@ TEST_CASE_FIXTURE(test_catalog, "secrets that a server repeats are kept out of w
           "rest reporter: 1 report not delivered: token: HTTP 400 no: *** ***\n"
           "rest reporter: 1 report not delivered: HTTP 403 *** with ***\n"
           "rest reporter: 1 report not delivered: HTTP 403 'Bearer ***' is no signature\n");
+}
+
+TEST_CASE_FIXTURE(test_catalog, "a login is neither replaced by the server, nor quoted from it") {
+    script("config", with_status(200, R"({"overrides":{"header.authorization":"theirs"}})"));
+    script("metrics", with_status(403, R"({"message":"bad bWU6aHVudGVyMg== or hunter2"})"));
+    send(open({{"rest.auth.type", "basic"},
+               {"rest.auth.basic.username", "me"},
+               {"rest.auth.basic.password", "hunter2"}}));
+    CHECK(headers("metrics", "Authorization") == strings{"Basic bWU6aHVudGVyMg=="});
+    CHECK(warnings() == "rest reporter: 1 report not delivered: HTTP 403 bad *** or ***\n");
 }
 
 TEST_CASE_FIXTURE(test_catalog, "what cannot work is refused at set-up") {

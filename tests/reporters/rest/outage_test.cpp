@@ -88,6 +88,20 @@ TEST_CASE_FIXTURE(test_catalog, "at exit stalled reporters share one timeout") {
     CHECK(requests("config").size() <= 2 * 8);
 }
 
+TEST_CASE("alone: exits with a static queue in front of the catalog" * doctest::skip()) {
+    static std::optional<im::background_reporter<im::rest_reporter>> front;
+    front.emplace(*im::rest_reporter::from_properties(
+        {{"uri", "env:CATALOG"}, {"metrics-reporter-impl", "rest"}}));
+    for (int i = 0; i < 5; ++i) front->report(numbered(i));
+    std::exit(0);
+}
+
+TEST_CASE_FIXTURE(test_catalog, "at exit a static queue drains into the catalog's") {
+    CHECK(run_alone("alone: exits with a static queue in front of the catalog",
+                    "CATALOG=" + server.uri()) == 0);
+    CHECK(requests("metrics").size() == 5);
+}
+
 TEST_CASE_FIXTURE(test_catalog, "close does not sit out Retry-After: 86400") {
     script("metrics", with_status(429, "", "86400"), 3);
     const im::rest_reporter rest = open({{"rest-metrics-reporting-max-retry-wait-ms", "86400000"}});

@@ -10,7 +10,7 @@
 
 namespace icemetrics::detail {
 
-/// The running totals of an engine's own counters and timers.
+/// Totals of an engine's own counters and timers, for one thread.
 using custom_tally = named_list<custom_metric>;
 
 /// Not an assignment, which is much more code.
@@ -18,15 +18,19 @@ using custom_tally = named_list<custom_metric>;
     to = custom_tally{from};
 }
 
-inline void raise_wrong_kind(std::string_view name) noexcept {
-    raise_error(name, "is used both as a counter and as a timer; the value was dropped");
+inline constexpr const char* two_kinds =
+    "is used both as a counter and as a timer; the value was dropped";
+inline constexpr const char* two_units = "is used with two units; the value was dropped";
+
+/// Why the two cannot be added up; null if they can. Timers must be in the same `time_unit`.
+inline const char* mismatch(const custom_metric& a, const custom_metric& b) noexcept {
+    if (a.timer.has_value() != b.timer.has_value()) return two_kinds;
+    if (a.other_unit != b.other_unit || (a.counter && a.counter->unit != b.counter->unit))
+        return two_units;
+    return nullptr;
 }
 
-inline void raise_wrong_unit(std::string_view name) noexcept {
-    raise_error(name, "is used with two units; the value was dropped");
-}
-
-/// A name keeps the kind and the unit of its first use. Timers must be in the same `time_unit`.
+/// A name keeps the kind and the unit of its first use.
 void accumulate(std::same_as<custom_tally> auto& totals, std::string_view name,
                 const custom_metric& more) noexcept {
     guarded("custom metric", [&] {
@@ -34,18 +38,16 @@ void accumulate(std::same_as<custom_tally> auto& totals, std::string_view name,
         if (!total.counter && !total.timer) {
             total = {more.counter, more.timer, {}, more.declared};
             total.other_unit = more.other_unit; // last, since it may throw
-        } else if (total.timer.has_value() != more.timer.has_value()) {
-            raise_wrong_kind(name);
-        } else if (total.other_unit != more.other_unit) {
-            raise_wrong_unit(name);
-        } else if (total.counter) {
+            return;
+        }
+        if (const char* cause = mismatch(total, more)) return raise_error(name, cause);
+        total.declared |= more.declared;
+        if (total.counter) {
             total.counter->value = wrapping_add(total.counter->value, more.counter->value);
-            total.declared |= more.declared;
         } else {
             total.timer->count = wrapping_add(total.timer->count, more.timer->count);
             total.timer->total_duration =
                 wrapping_add(total.timer->total_duration, more.timer->total_duration);
-            total.declared |= more.declared;
         }
     });
 }

@@ -68,6 +68,13 @@ public:
         return place;
     }
 
+    /// `declared_places` for a name that has no cells.
+    [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept {
+        const std::size_t place = place_for(name);
+        const declaration* held = at(place); // a free place may just have gone to another name
+        return held && held->name == name ? place : declared_places;
+    }
+
     /// Null for a free place, and past the last.
     [[nodiscard]] const declaration* at(std::size_t place) const noexcept {
         return place < declared_places ? places_[place].load(std::memory_order_acquire) : nullptr;
@@ -104,22 +111,15 @@ public:
             const std::int64_t value = cells[2 * place];
             const std::int64_t feedings = cells[2 * place + 1];
             const custom_metric* by_name = named.find(each->name);
-            if (value != 0 || feedings != 0 ||
-                (by_name && by_name->timer.has_value() == each->timer &&
-                 by_name->other_unit.empty()))
-                accumulate(named, each->name, each->with(value, feedings));
+            const custom_metric counted = each->with(value, feedings);
+            if (value != 0 || feedings != 0 || (by_name && !mismatch(*by_name, counted)))
+                accumulate(named, each->name, counted);
         }
     }
 };
 
-/// Declared cells are numbered across all contexts, so that one subtraction both finds a handle's
-/// cell and shows whether it is this context's. No context is at the addresses 0 and 1.
-inline std::uint64_t first_cell_of(const void* context) noexcept {
-    return std::uint64_t{reinterpret_cast<std::uintptr_t>(context)} * declared_cell_count;
-}
-
-/// The first cell of a holder that has none yet.
-inline constexpr std::uint64_t no_first_cell = 0;
+/// What a holder's declared cells are for, until it has any. It is no context, and not null.
+inline constexpr char no_context = 0;
 
 /// What a declared counter or timer holds.
 struct declared_handle {
@@ -128,8 +128,9 @@ struct declared_handle {
         std::weak_ptr<const void> context; // keeps its address from going to another context
     };
 
-    std::uint64_t cell = no_first_cell + declared_cell_count; // nobody's, unless it is given one
-    std::shared_ptr<const shared> declared{};                 // null if inert
+    const void* context = nullptr; // null if it has no cells
+    std::size_t cell = 0;
+    std::shared_ptr<const shared> declared{}; // null if inert
 };
 
 } // namespace icemetrics::detail

@@ -58,13 +58,13 @@ public:
     [[gnu::always_inline]] void add_all(auto event) noexcept { event(cells_); }
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept { event(*declared_); }
 
-    [[nodiscard]] std::uint64_t first_declared_cell() const noexcept { return first_declared_; }
+    [[nodiscard]] const void* declared_cells_for() const noexcept { return declared_for_; }
 
     /// The scan's are opened too, so that handing over cannot fail.
     bool open_cells_for(const declared_handle& handle) noexcept {
         if (!scan_->open_cells_for(handle)) return false;
         declared_.reset(new (std::nothrow) declared_cells);
-        if (declared_) first_declared_ = scan_->first_declared_cell();
+        if (declared_) declared_for_ = handle.context;
         return declared_ != nullptr;
     }
 
@@ -76,7 +76,7 @@ private:
     void swap(local_counts& other) noexcept {
         std::swap(scan_, other.scan_);
         std::swap(cells_, other.cells_);
-        std::swap(first_declared_, other.first_declared_);
+        std::swap(declared_for_, other.declared_for_);
         std::swap(declared_, other.declared_);
         std::swap(named_, other.named_);
     }
@@ -90,7 +90,7 @@ private:
 
     std::shared_ptr<state> scan_;
     plain_storage::cells<cell_layout<scan_metric>::size> cells_;
-    std::uint64_t first_declared_ = no_first_cell;
+    const void* declared_for_ = &no_context;
     std::unique_ptr<declared_cells> declared_;
     custom_tally named_;
 };

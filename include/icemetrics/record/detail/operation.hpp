@@ -47,18 +47,19 @@ public:
     /// `scan_info` or `commit_info`, or an empty optional for no report, and is called only if
     /// somebody will read the report. What it throws goes to the error handler.
     ///
-    /// The first `finish`, `fail` or `discard` wins, and later counts are ignored. So are those of
-    /// a local that is still open, of which the error handler is told.
+    /// The first `finish`, `fail` or `discard` wins, and later counts are ignored. A timing that
+    /// is still running counts up to then. A local that is still open is left out, which the error
+    /// handler hears and the report's metadata says.
     template <describes<info> Describe>
     constexpr void finish([[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->finish(describer<Metric>{std::addressof(describe)});
+            if (state_) kept_alive()->finish(describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with a `failure_report`, which no catalog gets.
     constexpr void fail([[maybe_unused]] std::string_view reason) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->fail(reason, std::nullopt);
+            if (state_) kept_alive()->fail(reason, std::nullopt);
     }
 
     /// The same, with the counts so far and what `describe` tells, as in `finish`. If that gives
@@ -67,17 +68,18 @@ public:
     constexpr void fail([[maybe_unused]] std::string_view reason,
                         [[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->fail(reason, describer<Metric>{std::addressof(describe)});
+            if (state_) kept_alive()->fail(reason, describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with no report of any kind.
     constexpr void discard() const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->discard();
+            if (state_) kept_alive()->discard();
     }
 
     /// What a report would hold now, without the open locals; after the end, the final counts.
-    /// Empty for an inert handle. Any thread that may count may call it.
+    /// No count is ever less than in an earlier answer. Empty for an inert handle. Any thread that
+    /// may count may call it.
     [[nodiscard]] metric_map<Metric> so_far() const {
         if constexpr (Context::counts)
             if (state_) return state_->so_far();
@@ -93,6 +95,9 @@ protected:
     [[nodiscard]] constexpr const state_pointer& target() const noexcept { return state_; }
 
 private:
+    /// For calls that run the host's code, which may destroy this very handle.
+    [[nodiscard]] state_pointer kept_alive() const noexcept { return state_; }
+
     [[no_unique_address]] state_pointer state_{};
 };
 

@@ -3,6 +3,10 @@
 #include <icemetrics/record/detail/cell_layout.hpp>
 #include <icemetrics/record/detail/custom_tally.hpp>
 #include <icemetrics/record/detail/declarations.hpp>
+#include <icemetrics/record/detail/named_totals.hpp>
+#include <icemetrics/record/detail/open_timings.hpp>
+#include <icemetrics/record/storage/detail/add_all.hpp>
+#include <icemetrics/record/storage/detail/count_arrays.hpp>
 #include <icemetrics/record/storage/detail/per_thread_cells.hpp>
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/metric_map.hpp>
@@ -11,87 +15,161 @@
 #include <icemetrics/support/error_handler.hpp>
 
 #include <atomic>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
+#include <optional>
 #include <string_view>
+#include <type_traits>
 
 namespace icemetrics::detail {
 
-/// All that one scan or commit has counted: the table's metrics, the declared ones, whose cells
-/// are made at their first use, and those by name.
+/// Which timer of an operation a timing goes to. The default is none.
+template <metric_enum Metric>
+struct timer_place {
+    std::optional<Metric> metric{};
+    std::optional<std::size_t> declared_cell{};
+    named_total* named = nullptr;
+    bool declared = false; ///< Of a named one.
+};
+
+/// All that one scan or commit has counted: the table's metrics, the declared ones and those by
+/// name. Nothing here takes a lock, which a forked child could find held.
 template <storage_policy Storage, metric_enum Metric>
 class operation_counts {
     using layout = cell_layout<Metric>;
     using declared_cells = typename Storage::template cells<declared_cell_count>;
+    static constexpr bool can_set = std::same_as<Metric, commit_metric>;
 
 public:
     operation_counts() = default;
     operation_counts(const operation_counts&) = delete;
     operation_counts& operator=(const operation_counts&) = delete;
-    ~operation_counts() { delete declared_.load(std::memory_order_acquire); }
+
+    ~operation_counts() {
+        delete declared_.load(std::memory_order_acquire);
+        delete extras_.load(std::memory_order_acquire);
+    }
 
     [[gnu::always_inline]] void add_all(auto event) noexcept { detail::add_all(cells_, event); }
 
-    [[nodiscard, gnu::always_inline]] std::uint64_t first_declared_cell() const noexcept {
-        return first_declared_.load(std::memory_order_acquire); // whoever sees it sees the cells
+    /// The context whose declared metrics have cells here.
+    [[nodiscard]] const void* declared_cells_for() const noexcept {
+        return declared_for_.load(std::memory_order_acquire); // whoever sees it sees the cells
     }
 
-    /// Only once there is a first cell.
+    /// Only once there are such cells.
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept {
         detail::add_all(*declared_.load(std::memory_order_relaxed), event);
     }
 
-    void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        const std::lock_guard<std::mutex> lock{mutex_};
-        accumulate(named_, name, more);
-        has_named_.store(true, std::memory_order_relaxed);
+    void add_timing(const timer_place<Metric>& to, std::int64_t nanoseconds) noexcept {
+        if (to.metric) add_all(metric_amount<Metric>{*to.metric, nanoseconds});
+        if (to.declared_cell)
+            add_all_declared(declared_amount<true>{*to.declared_cell, nanoseconds});
+        if (to.named)
+            to.named->add({.timer = timer_result{1, time_unit::nanoseconds, nanoseconds},
+                           .declared = to.declared});
     }
 
-    /// Cells can only be added to, so this adds the difference.
-    void set(Metric metric, std::int64_t value) noexcept {
-        const std::lock_guard<std::mutex> lock{mutex_};
+    /// Cells can only be added to, so this keeps the difference beside them.
+    void set(Metric metric, std::int64_t value) noexcept
+        requires can_set
+    {
         const auto totals = cells_.read();
-        const std::int64_t feedings = totals[layout::feedings_cell[index_of(metric)]];
-        layout::feed(cells_, metric, wrapping_difference(value, totals[index_of(metric)]),
-                     wrapping_difference(1, feedings));
+        const auto correct = [&](std::size_t cell, std::int64_t to) {
+            corrections_[cell].store(wrapping_difference(to, totals[cell]),
+                                     std::memory_order_relaxed);
+        };
+        correct(index_of(metric), value);
+        correct(layout::feedings_cell[index_of(metric)], 1);
     }
 
-    /// Likewise, so that it makes up for what has gone into the name's cells, if it is declared.
-    void set(std::string_view name, custom_metric counter, const declarations* declared) noexcept {
-        const std::lock_guard<std::mutex> lock{mutex_};
-        std::int64_t& value = counter.counter->value;
-        if (const custom_metric* now = named_.find(name); now && now->counter)
-            value = wrapping_difference(value, now->counter->value);
-        const std::size_t place = declared ? declared->place_for(name) : declared_places;
-        const declaration* its = declared ? declared->at(place) : nullptr;
-        if (its && its->name == name) { // a free place may just have gone to another name
-            if (its->timer) return raise_wrong_kind(name);
-            counter.counter->unit = its->unit;
-            value = wrapping_difference(value, read_declared()[2 * place]);
-        }
-        accumulate(named_, name, counter);
-        has_named_.store(true, std::memory_order_relaxed);
+protected:
+    /// The total of that name, if `more` can be added to it; otherwise the error handler is told.
+    /// A declared name has its declaration's kind and unit, and any other those of its first use.
+    named_total* total_for(std::string_view name, const custom_metric& more,
+                           const declarations* declared) noexcept {
+        const auto shape = [&] {
+            const declaration* its = declared ? declared->at(declared->place_of(name)) : nullptr;
+            return its ? its->with(0, 0) : more;
+        };
+        named_total* total = nullptr;
+        with_extras("custom metric", [&](made_extras& all) { total = &all.named.of(name, shape); });
+        const char* cause = total ? mismatch(total->shape, more) : nullptr;
+        if (cause) raise_error(name, cause);
+        return cause ? nullptr : total;
+    }
+
+    /// What has gone into the cells of a name; 0 if it has none.
+    [[nodiscard]] std::int64_t in_cells_of(std::string_view name,
+                                           const declarations* declared) const noexcept {
+        const std::size_t place = declared ? declared->place_of(name) : declared_places;
+        return place < declared_places ? read_declared()[2 * place] : 0;
+    }
+
+    /// False without memory.
+    bool open_declared_cells(const void* context) noexcept {
+        declared_cells* cells = nullptr;
+        guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
+        if (!cells) return false;
+        declared_for_.store(context, std::memory_order_release);
+        return true;
+    }
+
+    /// Null without memory.
+    timing_note<timer_place<Metric>>* note_timing(const timer_place<Metric>& timer,
+                                                  std::int64_t started) noexcept {
+        timing_note<timer_place<Metric>>* note = nullptr;
+        with_extras("time", [&](made_extras& all) { note = &all.timings.open(timer, started); });
+        return note;
+    }
+
+    /// Records the timings that are still running, up to `now()`.
+    void stop_timings(std::invocable auto now) noexcept {
+        if (extras* made = extras_.load(std::memory_order_acquire))
+            made->stop_timings(*this, now());
     }
 
     /// `metrics` must be empty.
     void read(metric_map<Metric>& metrics, const declarations* declared) const {
-        layout::fill(metric_map_access::known(metrics), cells_.read());
-        if (has_named_.load(std::memory_order_relaxed) || declared_.load(std::memory_order_relaxed))
+        auto totals = cells_.read();
+        if constexpr (can_set) corrections_.add_to(totals);
+        layout::fill(metric_map_access::known(metrics), totals);
+        if (extras_.load(std::memory_order_relaxed) || declared_.load(std::memory_order_relaxed))
             read_own(metric_map_access::custom(metrics), declared);
     }
 
-protected:
-    /// False without memory.
-    bool open_declared_cells(std::uint64_t first) noexcept {
-        declared_cells* cells = nullptr;
-        guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
-        if (!cells) return false;
-        first_declared_.store(first, std::memory_order_release);
-        return true;
+private:
+    /// Made at the first use of a name or a timing. Abstract, so that only the files that have one
+    /// compile the rest.
+    struct extras {
+        virtual ~extras() = default;
+        virtual void copy_named_to(custom_tally& own) const = 0;
+        virtual void stop_timings(operation_counts& counts, std::int64_t now) noexcept = 0;
+    };
+
+    struct made_extras final : extras {
+        void copy_named_to(custom_tally& own) const override { named.copy_to(own); }
+
+        void stop_timings(operation_counts& counts, std::int64_t now) noexcept override {
+            timings.take_all(
+                [&](const auto& open) { counts.add_timing(open.timer, now - open.started); });
+        }
+
+        named_totals named;
+        open_timings<timer_place<Metric>> timings;
+    };
+
+    struct no_corrections {};
+
+    void with_extras(const char* where, std::invocable<made_extras&> auto use) noexcept {
+        if (extras* made = made_once<made_extras>(extras_))
+            guarded(where, [&] { use(static_cast<made_extras&>(*made)); });
+        else
+            raise_error(where, "out of memory");
     }
 
-private:
     [[nodiscard]] declared_totals read_declared() const noexcept {
         const declared_cells* cells = declared_.load(std::memory_order_acquire);
         return cells ? cells->read() : declared_totals{};
@@ -99,20 +177,16 @@ private:
 
     [[gnu::cold, gnu::noinline]] void read_own(custom_tally& own,
                                                const declarations* declared) const {
-        // Without names no lock is taken, which a forked child might wait for.
-        if (has_named_.load(std::memory_order_relaxed)) {
-            const std::lock_guard<std::mutex> lock{mutex_};
-            copy_tally(named_, own);
-        }
+        if (const extras* made = extras_.load(std::memory_order_acquire)) made->copy_named_to(own);
         if (declared) declared->complete(own, read_declared());
     }
 
     typename Storage::template cells<layout::size> cells_{};
-    std::atomic<std::uint64_t> first_declared_{no_first_cell};
+    std::atomic<const void*> declared_for_{&no_context};
     std::atomic<declared_cells*> declared_{nullptr};
-    std::atomic<bool> has_named_{false};
-    mutable std::mutex mutex_;
-    custom_tally named_;
+    std::atomic<extras*> extras_{nullptr};
+    [[no_unique_address]] std::conditional_t<can_set, atomic_counts<layout::size>, no_corrections>
+        corrections_;
 };
 
 } // namespace icemetrics::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/record/detail/declarations.hpp>
+#include <icemetrics/record/detail/final_counts.hpp>
 #include <icemetrics/record/detail/operation_counts.hpp>
 #include <icemetrics/record/detail/operation_traits.hpp>
 #include <icemetrics/record/detail/table_state.hpp>
@@ -9,11 +10,13 @@
 #include <icemetrics/support/error_handler.hpp>
 
 #include <atomic>
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -31,32 +34,67 @@ public:
     /// Null if nobody would hear of the operation, which then costs nothing more.
     static std::shared_ptr<operation_state>
     start(const table_pointer& table, const std::optional<any_reporter>& replacement) noexcept {
-        if (!wanted<report_type>(table, replacement) &&
-            !wanted<failure_report>(table, replacement) && !table->context->options.tracer)
+        operation_tracer* const tracer = table->context->options.tracer;
+        if (!tracer && (turned_away<report_type>(table, replacement) ||
+                        (!wanted<report_type>(table, replacement) &&
+                         !wanted<failure_report>(table, replacement))))
             return nullptr;
-        return start_counting(table, replacement);
+        return start_counting(table, replacement, tracer);
     }
 
-    operation_state(const table_pointer& table, const std::optional<any_reporter>& replacement)
+    /// Whoever listens. Null without memory.
+    [[gnu::noinline]] static std::shared_ptr<operation_state>
+    start_counting(const table_pointer& table, const std::optional<any_reporter>& replacement,
+                   operation_tracer* tracer) noexcept {
+        std::shared_ptr<operation_state> state;
+        guarded("start",
+                [&] { state = std::make_shared<operation_state>(table, replacement, tracer); });
+        return state;
+    }
+
+    operation_state(const table_pointer& table, const std::optional<any_reporter>& replacement,
+                    operation_tracer* tracer)
         : table_(table), replacement_(replacement) {
-        if (operation_tracer* tracer = options().tracer)
-            guarded("tracer", [&] { span_ = tracer->start(traits::kind, table_->label); });
+        if (tracer) guarded("tracer", [&] { span_ = tracer->start(traits::kind, table_->label); });
         start_ = clock::now();
     }
 
     [[nodiscard]] bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
 
-    [[nodiscard]] const declarations* declared() const noexcept {
-        return table_->context->declared.load(std::memory_order_acquire);
-    }
-
     /// False if the handle has no cells in this context.
     bool open_cells_for(const declared_handle& handle) noexcept {
-        const std::uint64_t first = first_cell_of(table_->context.get());
-        return handle.cell - first < declared_cell_count && this->open_declared_cells(first);
+        return handle.context == table_->context.get() && this->open_declared_cells(handle.context);
     }
 
-    void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
+    /// Null, and the error handler is told, unless `more` can be added to that name.
+    named_total* total_named(std::string_view name, const custom_metric& more) noexcept {
+        return this->total_for(name, more, declared());
+    }
+
+    void add_custom(std::string_view name, const custom_metric& more) noexcept {
+        if (named_total* total = total_named(name, more)) total->add(more);
+    }
+
+    /// Makes up for what has gone into the name's cells, if it is declared.
+    void set_custom(std::string_view name, const custom_metric& to) noexcept {
+        if (named_total* total = total_named(name, to))
+            total->set(wrapping_difference(to.counter->value, this->in_cells_of(name, declared())),
+                       to.declared);
+    }
+
+    /// So that the end of the operation can count a timing that is still running.
+    auto* note_running(const timer_place<Metric>& timer,
+                       typename clock::time_point since) noexcept {
+        return this->note_timing(timer, to_nanoseconds(since - start_));
+    }
+
+    void local_opened() noexcept {
+        mark_incomplete_.store(
+            [](string_map& metadata) { metadata.set("incomplete", "a local was still open"); },
+            std::memory_order_relaxed);
+        open_locals_.fetch_add(1, std::memory_order_release);
+    }
+
     // Release: an end that sees no open local sees all that they added.
     void local_closed() noexcept { open_locals_.fetch_sub(1, std::memory_order_release); }
 
@@ -65,70 +103,71 @@ public:
         stopped_at_.compare_exchange_strong(expected, elapsed(), std::memory_order_relaxed);
     }
 
-    [[nodiscard]] metric_map<Metric> so_far() const {
-        if (settled_.load(std::memory_order_acquire)) return final_;
-        metric_map<Metric> metrics;
-        take(metrics);
+    [[nodiscard]] metric_map<Metric> so_far() {
+        metric_map<Metric> metrics = latest_counts();
         hide_unsupported(metrics);
         return metrics;
     }
 
     [[gnu::noinline]] void finish(const describer<Metric>& describe) noexcept {
-        end("finish", wanted<report_type>(table_, replacement_),
-            [&](report_type& report, operation_span* span, bool heard, bool all_counted) {
-                bool reported = false;
-                if (heard) guarded("finish", [&] { reported = describe(report, options()); });
-                settle(report.metrics);
-                if (!reported) return;
-                if (!all_counted) raise_open_local();
-                send(report, span);
-            });
+        end("finish", [&](report_type& report, operation_span* span, bool all_counted) {
+            if (!is_heard<report_type>(span) || !describe(report, options())) return;
+            complete(report, all_counted);
+            send(report, span);
+        });
     }
 
     /// Without `describe`, the report has no counts.
     [[gnu::noinline]] void fail(std::string_view reason,
                                 std::optional<describer<Metric>> describe) noexcept {
-        end("fail", wanted<failure_report>(table_, replacement_),
-            [&](report_type& so_far, operation_span* span, bool heard, bool all_counted) {
-                failure_report report{.kind = traits::kind,
-                                      .attempts = traits::attempts(so_far),
-                                      .duration = so_far.metrics.timer(traits::duration)->total()};
+        end("fail", [&](report_type& so_far, operation_span* span, bool all_counted) {
+            if (!is_heard<failure_report>(span)) return;
+            failure_report report{.kind = traits::kind,
+                                  .reason = std::string{reason},
+                                  .attempts = traits::attempts(so_far),
+                                  .duration = so_far.metrics.timer(traits::duration)->total()};
+            if (describe) {
                 // The failure is worth a report even if it cannot be described.
-                if (heard && describe) guarded("fail", [&] { (*describe)(so_far, options()); });
-                settle(so_far.metrics);
-                if (!heard) return;
-                report.reason = reason;
-                if (describe) {
-                    if (!all_counted) raise_open_local();
-                    label(so_far);
-                    report.metadata = std::exchange(so_far.metadata, {});
-                    traits::progress(report) = std::move(so_far);
-                }
-                send(report, span);
-            });
+                guarded("fail", [&] { (*describe)(so_far, options()); });
+                complete(so_far, all_counted);
+                label(so_far);
+                report.metadata = std::exchange(so_far.metadata, {});
+                traits::progress(report) = std::move(so_far);
+            }
+            send(report, span);
+        });
     }
 
     [[gnu::noinline]] void discard() noexcept {
-        end("discard", false,
-            [&](report_type& report, operation_span*, bool, bool) { settle(report.metrics); });
+        end("discard", [](report_type&, operation_span*, bool) {});
     }
 
 private:
     static constexpr std::int64_t running = INT64_MIN;
-
-    [[gnu::noinline]] static std::shared_ptr<operation_state>
-    start_counting(const table_pointer& table,
-                   const std::optional<any_reporter>& replacement) noexcept {
-        std::shared_ptr<operation_state> state;
-        guarded("start", [&] { state = std::make_shared<operation_state>(table, replacement); });
-        return state;
-    }
+    static constexpr bool has_summary = std::same_as<Metric, commit_metric>;
 
     template <class Report>
     static bool wanted(const table_pointer& table,
                        const std::optional<any_reporter>& replacement) noexcept {
         return replacement ? replacement->wants<Report>()
                            : table->context->reporter.template wants<Report>();
+    }
+
+    /// True, and the report counts as lost, if the context has been closed.
+    template <class Report>
+    static bool turned_away(const table_pointer& table,
+                            const std::optional<any_reporter>& replacement) noexcept {
+        return !replacement && table->context->reporter.template turns_away<Report>();
+    }
+
+    template <class Report>
+    [[nodiscard]] bool is_heard(const operation_span* span) const noexcept {
+        return span ||
+               (!turned_away<Report>(table_, replacement_) && wanted<Report>(table_, replacement_));
+    }
+
+    [[nodiscard]] const declarations* declared() const noexcept {
+        return table_->context->declared.load(std::memory_order_acquire);
     }
 
     [[nodiscard]] const context_options& options() const noexcept {
@@ -140,16 +179,36 @@ private:
         return stopped_at == running ? to_nanoseconds(clock::now() - start_) : stopped_at;
     }
 
-    /// For the first caller only, gives `conclude` a report with the counts in it.
-    void end(const char* call, bool is_wanted, auto conclude) noexcept {
+    /// For the first caller only, gives `conclude` a report with the counts in it. All that is to
+    /// be in them is there before the operation counts as ended, since a watcher may decide them.
+    void end(const char* call, auto conclude) noexcept {
+        if (ended()) return;
+        this->stop_timings([this] { return to_nanoseconds(clock::now() - start_); });
+        const bool all_counted = open_locals_.load(std::memory_order_acquire) == 0;
         if (ended_.exchange(true)) return;
         const std::unique_ptr<operation_span> span = std::move(span_);
-        const bool all_counted = open_locals_.load(std::memory_order_acquire) == 0;
         guarded(call, [&] {
             report_type report;
             take(report.metrics);
-            conclude(report, span.get(), is_wanted || span, all_counted);
+            final_.decide_at_end(report.metrics);
+            if (!all_counted)
+                raise_error(table_->label, "a local was still open when the scan ended, so its "
+                                           "counts are missing");
+            conclude(report, span.get(), all_counted);
         });
+    }
+
+    [[nodiscard]] metric_map<Metric> latest_counts() {
+        if constexpr (has_summary)
+            if (const auto* counts = summarized_.get()) return *counts;
+        if (const auto* counts = final_.get()) return *counts;
+        metric_map<Metric> now;
+        take(now);
+        // A write, though it changes nothing: whoever ends the operation later then reads no less.
+        if (bool was_ended = false; ended_.compare_exchange_strong(was_ended, false)) return now;
+        metric_map<Metric> after_end;
+        take(after_end);
+        return final_.decide_as_watcher(after_end);
     }
 
     void take(metric_map<Metric>& metrics) const {
@@ -168,18 +227,12 @@ private:
             metric_map_access::known(metrics).present &= ~hidden;
     }
 
-    /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
-    void settle(metric_map<Metric>& metrics) {
-        hide_unsupported(metrics);
-        metric_map_access::known(final_) = metric_map_access::known(metrics);
-        if (!metrics.custom().empty())
-            copy_tally(metric_map_access::custom(metrics), metric_map_access::custom(final_));
-        settled_.store(true, std::memory_order_release);
-    }
-
-    void raise_open_local() const noexcept {
-        raise_error(table_->label, "a local was still open when the scan ended, so its counts are "
-                                   "missing from the report");
+    /// Once the engine has described the operation.
+    void complete(report_type& report, bool all_counted) {
+        if constexpr (has_summary) summarized_.decide_at_end(report.metrics);
+        hide_unsupported(report.metrics);
+        if (!all_counted) [[unlikely]]
+            mark_incomplete_.load(std::memory_order_relaxed)(report.metadata);
     }
 
     void label(auto& report) const {
@@ -197,14 +250,18 @@ private:
     }
 
     std::atomic<bool> ended_{false};
-    std::atomic<bool> settled_{false};
     table_pointer table_;
     std::optional<any_reporter> replacement_;
     std::unique_ptr<operation_span> span_;
     typename clock::time_point start_{};
     std::atomic<std::int64_t> stopped_at_{running};
-    metric_map<Metric> final_;
-    std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
+    final_counts<Metric> final_;
+    /// A commit's, with those of its summary.
+    [[no_unique_address]] std::conditional_t<has_summary, final_counts<Metric>, nothing<Metric>>
+        summarized_;
+    // Last, away from what every event reads. A pointer, so that only files with locals compile it.
+    std::atomic<void (*)(string_map&)> mark_incomplete_{nullptr};
+    std::atomic<std::size_t> open_locals_{0};
 };
 
 } // namespace icemetrics::detail

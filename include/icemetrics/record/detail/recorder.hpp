@@ -4,6 +4,7 @@
 #include <icemetrics/record/detail/cell_layout.hpp>
 #include <icemetrics/record/detail/custom_tally.hpp>
 #include <icemetrics/record/detail/declarations.hpp>
+#include <icemetrics/record/detail/operation_counts.hpp>
 #include <icemetrics/record/detail/timing.hpp>
 #include <icemetrics/record/fwd.hpp>
 #include <icemetrics/report/units.hpp>
@@ -12,7 +13,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -35,7 +38,8 @@ public:
         add(timer, to_nanoseconds(elapsed));
     }
 
-    /// Records the life of the returned object, or the time until its `stop()`.
+    /// Records the life of the returned object, or the time until its `stop()` or the end of the
+    /// scan or commit.
     [[nodiscard]] constexpr auto time(Metric timer) const noexcept { return start_timing(timer); }
 
     /// Adds to a declared counter, with no lock and no look-up.
@@ -61,8 +65,8 @@ public:
         return start_timing(timer);
     }
 
-    /// Adds to a counter of the engine's own. This looks the name up, on a scan or commit under a
-    /// lock: for a hot loop, declare the counter.
+    /// Adds to a counter of the engine's own. This looks the name up: for a hot loop, declare the
+    /// counter. A name has one unit, and a value in another is dropped with an error.
     template <integer Integer = int>
     constexpr void add([[maybe_unused]] std::string_view name, [[maybe_unused]] Integer n = 1,
                        [[maybe_unused]] unit in_unit = unit::count) const noexcept {
@@ -103,27 +107,74 @@ protected:
         const auto metric = metric_named<Metric>(name);
         if (!metric)
             to.add_custom(name, more);
-        else if (is_timer(*metric) != more.timer.has_value())
-            raise_wrong_kind(name);
-        else if (!more.other_unit.empty())
-            raise_wrong_unit(name);
+        else if (!fits(*metric, more))
+            return;
         else if (more.timer)
             to.add_all(metric_timings<Metric>{*metric, *more.timer});
         else
             put(to, *metric, more.counter->value);
     }
 
+    /// If not, the error handler is told. A count, which is what `add` assumes, fits any counter.
+    static bool fits(Metric metric, const custom_metric& more) noexcept {
+        const bool in_bytes = more.counter && more.counter->unit == unit::bytes;
+        const char* cause =
+            is_timer(metric) != more.timer.has_value() ? two_kinds
+            : !more.other_unit.empty() || (in_bytes && row_of(metric).unit != unit::bytes)
+                ? two_units
+                : nullptr;
+        if (cause) raise_error(wire_name(metric), cause);
+        return !cause;
+    }
+
 private:
     constexpr auto start_timing([[maybe_unused]] const auto& timer) const noexcept {
-        if constexpr (Context::counts) {
-            auto finish = [to = self().target(), timer = timer](std::chrono::nanoseconds elapsed) {
-                put(*to, timer, std::int64_t{elapsed.count()});
-            };
-            return timing<typename Context::clock_type, decltype(finish)>{self().enabled(),
-                                                                          std::move(finish)};
-        } else {
+        if constexpr (!Context::counts)
             return no_timing{};
-        }
+        else if constexpr (std::is_pointer_v<decltype(self().target())>)
+            return time_local(timer);
+        else
+            return time_operation(timer);
+    }
+
+    auto time_local(const auto& timer) const noexcept {
+        using clock = typename Context::clock_type;
+        auto record = [to = self().target(), timer = timer](std::chrono::nanoseconds elapsed) {
+            put(*to, timer, std::int64_t{elapsed.count()});
+        };
+        return timing<clock, decltype(record)>{now_if<clock>(self().enabled()), std::move(record)};
+    }
+
+    /// Leaves a note in the operation, whose end records the timing if it comes first.
+    auto time_operation(const auto& timer) const noexcept {
+        using clock = typename Context::clock_type;
+        const auto& to = self().target();
+        const bool enabled = self().enabled();
+        const timer_place<Metric> place = enabled ? place_of(*to, timer) : timer_place<Metric>{};
+        const auto start = now_if<clock>(enabled);
+        auto* note = start ? to->note_running(place, *start) : nullptr;
+        auto record = [to, place, note](std::chrono::nanoseconds elapsed) {
+            if (!note || note->withdraw()) to->add_timing(place, elapsed.count());
+        };
+        return timing<clock, decltype(record)>{start, std::move(record)};
+    }
+
+    static timer_place<Metric> place_of(auto&, Metric timer) noexcept { return {.metric = timer}; }
+
+    static timer_place<Metric> place_of(auto& in, std::string_view name,
+                                        bool declared = false) noexcept {
+        const custom_metric a_timer{.timer = timer_result{}};
+        const auto metric = metric_named<Metric>(name);
+        if (!metric) return {.named = in.total_named(name, a_timer), .declared = declared};
+        return {.metric = fits(*metric, a_timer) ? metric : std::nullopt};
+    }
+
+    static timer_place<Metric> place_of(auto& in, const declared_timer<Context>& timer) noexcept {
+        const declared_handle& handle = declared_access::handle(timer);
+        if (handle.context == in.declared_cells_for() || in.open_cells_for(handle))
+            return {.declared_cell = handle.cell};
+        return handle.declared ? place_of(in, handle.declared->what.name, true)
+                               : timer_place<Metric>{};
     }
 
     static void put(auto& to, Metric metric, std::int64_t n) noexcept {
@@ -146,10 +197,9 @@ private:
     template <bool Timer>
     [[gnu::always_inline]] static void put_declared(auto& to, const declared_handle& handle,
                                                     std::int64_t n) noexcept {
-        const std::uint64_t cell = handle.cell - to.first_declared_cell();
-        if (cell >= declared_cell_count) [[unlikely]]
+        if (handle.context != to.declared_cells_for()) [[unlikely]]
             return put_without_cells<Timer>(to, handle, n);
-        to.add_all_declared(declared_amount<Timer>{static_cast<std::size_t>(cell), n});
+        to.add_all_declared(declared_amount<Timer>{handle.cell, n});
     }
 
     /// The first use of a declared metric, and every use of one that can have no cells here.
@@ -158,8 +208,7 @@ private:
                                                     std::int64_t n) noexcept {
         if (!handle.declared || to.ended()) return;
         if (to.open_cells_for(handle))
-            to.add_all_declared(declared_amount<Timer>{
-                static_cast<std::size_t>(handle.cell % declared_cell_count), n});
+            to.add_all_declared(declared_amount<Timer>{handle.cell, n});
         else
             put_named(to, handle.declared->what.name, handle.declared->what.with(n, 1));
     }

@@ -4,7 +4,7 @@
 #include <icemetrics/record/detail/recorder.hpp>
 #include <icemetrics/record/fwd.hpp>
 #include <icemetrics/record/scan_events.hpp>
-#include <icemetrics/record/storage/detail/per_thread_cells.hpp>
+#include <icemetrics/record/storage/detail/add_all.hpp>
 #include <icemetrics/report/metric_table.hpp>
 #include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/error_handler.hpp>

@@ -6,7 +6,7 @@
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/reporters/any_reporter.hpp>
-#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/closing/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/support/concepts.hpp>
 

@@ -5,19 +5,25 @@
 
 #include <chrono>
 #include <concepts>
+#include <optional>
 #include <utility>
 
 namespace icemetrics::detail {
 
-/// Times its own life, or until `stop`, and gives the duration to `Record` once.
-/// One that is not `enabled` reads no clock.
+template <clock_policy Clock>
+constexpr std::optional<typename Clock::time_point> now_if(bool enabled) noexcept {
+    if (enabled) return Clock::now();
+    return std::nullopt;
+}
+
+/// Times from `start` to its own end, or until `stop`, and gives the duration to `Record` once.
+/// One that has no start reads no clock.
 template <clock_policy Clock, std::invocable<std::chrono::nanoseconds> Record>
 class [[nodiscard]] timing {
 public:
-    constexpr timing(bool enabled, Record record) noexcept : record_(std::move(record)) {
-        if (enabled) start_ = Clock::now();
-        running_ = enabled;
-    }
+    constexpr timing(std::optional<typename Clock::time_point> start, Record record) noexcept
+        : record_(std::move(record)), start_(start.value_or(typename Clock::time_point{})),
+          running_(start.has_value()) {}
 
     constexpr timing(timing&& other) noexcept
         : record_(std::move(other.record_)), start_(other.start_),
@@ -33,8 +39,8 @@ public:
 
 private:
     Record record_;
-    typename Clock::time_point start_{};
-    bool running_ = false;
+    typename Clock::time_point start_;
+    bool running_;
 };
 
 /// What stands in for a `timing` when counting is compiled out.

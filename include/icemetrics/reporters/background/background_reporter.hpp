@@ -5,12 +5,13 @@
 #include <icemetrics/reporters/background/detail/delivery_owner.hpp>
 #include <icemetrics/reporters/background/detail/delivery_service.hpp>
 #include <icemetrics/reporters/background/detail/destination.hpp>
-#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/closing/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 
 #include <chrono>
 #include <concepts>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics {
@@ -18,8 +19,9 @@ namespace icemetrics {
 /// Takes a slow reporter off the engine's threads: `report` copies into a bounded queue, and
 /// workers call `R`.
 ///
-/// It may be a static object. In a forked child it drops what it is given, and leaves the
-/// parent's reports to the parent. What `R` borrows must outlive a call that overruns `close`.
+/// It may be a static object, or still be open at `exit`. In a forked child it drops what it is
+/// given, and leaves the parent's reports to the parent. What `R` borrows must outlive a call that
+/// overruns `close`.
 template <reporter R>
 class background_reporter : public detail::delivery_owner {
 public:
@@ -27,12 +29,12 @@ public:
         requires std::default_initializable<R>
         : background_reporter(delivery_options{}, std::in_place) {}
 
-    explicit background_reporter(const R& to, delivery_options options = {})
-        requires std::copy_constructible<R>
-        : background_reporter(std::move(options), std::in_place, to) {}
-
-    explicit background_reporter(R&& to, delivery_options options = {})
-        : background_reporter(std::move(options), std::in_place, std::move(to)) {}
+    // A template that excludes this type, which may itself convert to an `R`.
+    template <class From = R>
+        requires(!std::same_as<std::remove_cvref_t<From>, background_reporter> &&
+                 std::convertible_to<From, R>)
+    explicit background_reporter(From&& to, delivery_options options = {})
+        : background_reporter(std::move(options), std::in_place, std::forward<From>(to)) {}
 
     /// Builds the reporter in place from `args`, so that it need not move.
     template <class... Args>
@@ -87,21 +89,24 @@ private:
 
     template <class Report>
     bool offer(const Report& report) const noexcept {
-        return !wants<Report>() || service()->submit(report, &deliver<Report>);
+        return !wants<Report>() || submit(report, &deliver<Report>);
     }
 
     template <class Report>
     static detail::delivery_outcome deliver(detail::destination& to,
-                                            const any_report& report) noexcept {
+                                            const detail::parcel& queued) noexcept {
         auto& held = static_cast<target&>(to).held;
         bool taken = false;
         if constexpr (std::same_as<Report, any_report>)
-            taken = held.report(report);
+            taken = held.report(queued.report);
         else
-            taken = held.report(*report.get<Report>());
+            taken = held.report(*queued.report.get<Report>());
         return taken ? detail::delivery_outcome::delivered : detail::delivery_outcome::failed;
     }
 };
+
+template <reporter R>
+background_reporter(R, delivery_options = {}) -> background_reporter<R>;
 
 namespace detail {
 

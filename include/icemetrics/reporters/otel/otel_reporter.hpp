@@ -1,12 +1,12 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/measurements.hpp>
 #include <icemetrics/reporters/otel/detail/instruments.hpp>
 #include <icemetrics/reporters/otel/detail/observed_totals.hpp>
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
 #include <icemetrics/reporters/otel/provider_pointer.hpp>
 #include <icemetrics/reporters/reporter.hpp>
-#include <icemetrics/reporters/series_options.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
+#include <icemetrics/reporters/series/series_options.hpp>
 
 #include <opentelemetry/metrics/meter_provider.h>
 #include <opentelemetry/metrics/provider.h>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/declared_series.hpp>
-#include <icemetrics/reporters/detail/series/measurements.hpp>
-#include <icemetrics/reporters/detail/series/table_totals.hpp>
 #include <icemetrics/reporters/prometheus/detail/label_sets.hpp>
 #include <icemetrics/reporters/prometheus/detail/prometheus_families.hpp>
 #include <icemetrics/reporters/reporter.hpp>
-#include <icemetrics/reporters/series_options.hpp>
+#include <icemetrics/reporters/series/detail/declared_series.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
+#include <icemetrics/reporters/series/detail/table_totals.hpp>
+#include <icemetrics/reporters/series/series_options.hpp>
 
 #include <prometheus/registry.h>
 

@@ -21,8 +21,8 @@
 
 namespace icemetrics {
 
-/// A catalog's reporter: built from its properties on first use, closed once, and the no-op from
-/// then on. If it cannot be built it is the no-op too, and the error handler hears why, once; but
+/// A catalog's reporter: built from its properties on first use, and closed once. If it cannot be
+/// built it is the no-op, and the error handler hears why, once; but
 /// after a lack of memory the next use tries again.
 ///
 /// Thread-safe. Copies share the reporter. A factory must not use the reporter that it is building.
@@ -138,8 +138,7 @@ private:
     static bool settle(state& catalog) noexcept {
         std::unique_lock lock{catalog.mutex};
         if (catalog.settled.load(std::memory_order_relaxed)) return true;
-        const bool settled =
-            catalog.closed || detail::try_to([&] { catalog.build(); }, [](const char*) {});
+        const bool settled = catalog.closed || detail::try_to([&] { catalog.build(); });
         catalog.settled.store(settled, std::memory_order_release);
         lock.unlock();
         if (!settled)

@@ -2,7 +2,7 @@
 
 #include <icemetrics/reporters/any_reporter.hpp>
 #include <icemetrics/reporters/combine.hpp>
-#include <icemetrics/reporters/filtering_reporter.hpp>
+#include <icemetrics/reporters/filtering/filtering_reporter.hpp>
 #include <icemetrics/reporters/registry/detail/reporter_choice.hpp>
 #include <icemetrics/support/detail/properties.hpp>
 #include <icemetrics/support/error_handler.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/background/delivery_options.hpp>
-#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/closing/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/rest/detail/attempt.hpp>
 #include <icemetrics/reporters/rest/detail/catalog_destination.hpp>
 #include <icemetrics/reporters/rest/detail/catalog_reporter.hpp>
@@ -17,6 +17,12 @@
 #include <utility>
 
 namespace icemetrics {
+namespace detail {
+
+template <http_transport Transport>
+inline constexpr host_needs needs_of = host_needs::statics;
+
+} // namespace detail
 
 /// Posts reports to a REST catalog in the background, through the host's own HTTP client and
 /// credentials. It asks for no configuration and no token: a host that talks to the catalog
@@ -54,8 +60,7 @@ public:
     using catalog_reporter::stats;
 
 private:
-    explicit basic_rest_reporter(started delivery) noexcept
-        : catalog_reporter(std::move(delivery)) {}
+    explicit basic_rest_reporter(started delivery) : catalog_reporter(std::move(delivery)) {}
 
     class target final : public detail::catalog_destination {
     public:
@@ -63,9 +68,32 @@ private:
             : catalog_destination(std::move(sending)), route_(in),
               transport_(std::move(transport)) {}
 
+        [[nodiscard]] detail::host_needs needs() const noexcept override {
+            return detail::needs_of<Transport>;
+        }
+
+        std::shared_ptr<void> capture([[maybe_unused]] const any_report& queued) override {
+            if constexpr (capturing_transport<Transport>) {
+                const auto* scan = queued.get<scan_report>();
+                const auto& table =
+                    scan ? scan->identifier : queued.get<commit_report>()->identifier;
+                if (detail::is_addressable(table.get()))
+                    return std::make_shared<decltype(transport_.capture(*table))>(
+                        transport_.capture(*table));
+            }
+            return nullptr;
+        }
+
     private:
-        detail::attempt post(const table_identifier& table, const std::string& json) override {
-            return detail::judge_post(exchange(transport_, route_.metrics_request(table, json)));
+        detail::attempt post(const outgoing& report) override {
+            http_request request = route_.metrics_request(report.table, report.json);
+            if constexpr (capturing_transport<Transport>) {
+                using captured = decltype(transport_.capture(*report.table));
+                return detail::judge_post(exchange(transport_, std::move(request),
+                                                   *static_cast<const captured*>(report.captured)));
+            } else {
+                return detail::judge_post(exchange(transport_, std::move(request)));
+            }
         }
 
         const detail::catalog_route route_;

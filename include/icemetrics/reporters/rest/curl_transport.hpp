@@ -17,6 +17,9 @@
 #include <vector>
 
 namespace icemetrics {
+namespace detail {
+class catalog_session;
+} // namespace detail
 
 /// GET and POST on libcurl, with connections reused. Thread-safe. A host that only needs to sign
 /// requests wraps one of these in a transport of its own, for `basic_rest_reporter`.
@@ -42,7 +45,7 @@ public:
             const std::lock_guard lock{pool_->mutex};
             pool_->idle.push_back(std::move(connection));
         };
-        if (connection->is_usable()) detail::try_to(keep, [](const char*) {});
+        if (connection->is_usable()) detail::try_to(keep);
         return response;
     }
 
@@ -53,6 +56,8 @@ public:
     }
 
 private:
+    friend detail::catalog_session;
+
     struct pool {
         std::mutex mutex;
         std::vector<std::unique_ptr<detail::curl_connection>> idle;

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/support/string_map.hpp>
 
 #include <chrono>
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace icemetrics {
 
@@ -21,6 +25,18 @@ struct http_request {
     /// If set, turns true when the reporter has run out of time to close. A transport that can
     /// ask it while it waits should then give up.
     std::function<bool()> cancelled{};
+    /// The table that the report is about.
+    std::shared_ptr<const table_identifier> table{};
+
+    /// The start of `url`, such as `https://catalog.example:8181`.
+    [[nodiscard]] std::string_view origin() const noexcept {
+        return std::string_view{url}.substr(0, url.find('/', url.find("//") + 2));
+    }
+
+    /// The rest of `url`, from its first slash.
+    [[nodiscard]] std::string_view path() const noexcept {
+        return std::string_view{url}.substr(origin().size());
+    }
 };
 
 /// Why an exchange did not complete, which decides whether the report may be sent again.
@@ -39,13 +55,26 @@ struct http_response {
     std::string failure_text{}; ///< Goes into a warning, so it must hold no secret.
 };
 
+/// A transport that takes something from the reporting thread, such as the credentials of a
+/// connection that may be gone by the time a worker runs. What `capture` returns waits in the
+/// queue with the report, and is given to `send` for each try. If it throws, the report is lost.
+template <class T>
+concept capturing_transport =
+    requires(T& transport, const http_request& request, const table_identifier& table) {
+        { transport.capture(table) } -> std::move_constructible;
+        {
+            transport.send(request, std::declval<const decltype(transport.capture(table))&>())
+        } -> std::convertible_to<http_response>;
+    };
+
 /// A host's HTTP client, which may also sign or authenticate the request. It sends once: it
 /// neither retries nor follows redirects. It is called on a worker, by several at once if there
 /// are several. What it throws counts as `http_failure::interrupted`.
 template <class T>
 concept http_transport =
-    std::move_constructible<T> && requires(T& transport, const http_request& request) {
+    std::move_constructible<T> &&
+    (capturing_transport<T> || requires(T& transport, const http_request& request) {
         { transport.send(request) } -> std::convertible_to<http_response>;
-    };
+    });
 
 } // namespace icemetrics

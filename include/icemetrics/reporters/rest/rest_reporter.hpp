@@ -1,26 +1,26 @@
 #pragma once
 
 #include <icemetrics/reporters/background/delivery_options.hpp>
-#include <icemetrics/reporters/detail/closing_reporter.hpp>
+#include <icemetrics/reporters/background/detail/exit_list.hpp>
+#include <icemetrics/reporters/closing/detail/closing_reporter.hpp>
 #include <icemetrics/reporters/registry/detail/reporter_choice.hpp>
 #include <icemetrics/reporters/registry/reporter_registry.hpp>
 #include <icemetrics/reporters/rest/curl_transport.hpp>
 #include <icemetrics/reporters/rest/detail/catalog_reporter.hpp>
 #include <icemetrics/reporters/rest/detail/curl/catalog_session.hpp>
-#include <icemetrics/reporters/rest/detail/curl/exit_list.hpp>
 #include <icemetrics/reporters/rest/detail/sending_rules.hpp>
 #include <icemetrics/support/detail/properties.hpp>
 #include <icemetrics/support/result.hpp>
 #include <icemetrics/support/string_map.hpp>
 
+#include <atomic>
 #include <memory>
 #include <utility>
 
 namespace icemetrics {
 
 /// Posts reports to a REST catalog in the background, on libcurl. A worker gets the catalog's
-/// configuration and a token when there first is a report. One that is still open at `exit` is
-/// closed then.
+/// configuration and a token when there first is a report.
 class rest_reporter : public detail::catalog_reporter {
 public:
     /// One that is off.
@@ -34,9 +34,8 @@ public:
             return open_session(in, std::move(rules), curl_transport::from_properties(properties));
         });
         if (!delivery) return delivery.error();
-        rest_reporter made{*delivery};
-        if (*delivery) detail::exit_list::add(*delivery);
-        return made;
+        if (*delivery) close_before_tls_is_freed();
+        return rest_reporter{std::move(*delivery)};
     }
 
     /// Queues a scan or commit report, and never waits for the catalog.
@@ -51,7 +50,13 @@ public:
     using catalog_reporter::stats;
 
 private:
-    explicit rest_reporter(started delivery) noexcept : catalog_reporter(std::move(delivery)) {}
+    explicit rest_reporter(started delivery) : catalog_reporter(std::move(delivery)) {}
+
+    /// OpenSSL frees itself in an exit handler that it installs when libcurl is initialised.
+    static void close_before_tls_is_freed() noexcept {
+        static constinit std::atomic<bool> arranged{false};
+        if (!arranged.exchange(true)) detail::exit_list::precede_present_handlers();
+    }
 
     static std::unique_ptr<detail::catalog_session> open_session(detail::property_reader& in,
                                                                  detail::sending_rules rules,

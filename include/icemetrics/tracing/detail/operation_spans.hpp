@@ -1,8 +1,8 @@
 #pragma once
 
 #include <icemetrics/record/operation_tracer.hpp>
-#include <icemetrics/reporters/detail/series/measurements.hpp>
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
 #include <icemetrics/support/detail/valid_utf8.hpp>
 #include <icemetrics/tracing/detail/span_source.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/record/storage/detail/add_all.hpp>
 #include <icemetrics/record/storage/detail/count_arrays.hpp>
 #include <icemetrics/record/storage/detail/guest_table.hpp>
 #include <icemetrics/record/storage/detail/thread_counts.hpp>
@@ -14,14 +15,6 @@
 
 namespace icemetrics::detail {
 
-/// The simplest event.
-struct one_addition {
-    std::size_t index;
-    std::int64_t n;
-
-    [[gnu::always_inline]] void operator()(auto& counts) const noexcept { counts.add(index, n); }
-};
-
 /// The cells of `per_thread_storage`. The thread that made them is the host; others are guests.
 template <std::size_t N>
 class per_thread_cells {
@@ -32,13 +25,13 @@ public:
     ~per_thread_cells() { delete guests_.load(std::memory_order_acquire); }
 
     [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
-        add_all(one_addition{index, n});
+        add_event(one_addition{index, n});
     }
 
     /// Finds the thread's block once, for all the additions of `event(block)`. That must run no
     /// code of the engine's, in which a fiber could move to another thread.
     template <std::invocable<thread_counts<N>&> Event>
-    [[gnu::always_inline]] void add_all(Event event) noexcept {
+    [[gnu::always_inline]] void add_event(Event event) noexcept {
         const thread_key key = this_thread_key();
         thread_counts<N>* own = &host_;
         if (key != host_key_) [[unlikely]] {
@@ -87,15 +80,10 @@ private:
     std::atomic<bool> spilled_{false};
 };
 
-/// Makes the additions of `event(counts)` on the cells of any storage policy.
-template <class Cells, std::invocable<Cells&> Event>
-[[gnu::always_inline]] inline void add_all(Cells& cells, Event event) noexcept {
-    event(cells);
-}
-
-template <std::size_t N, std::invocable<per_thread_cells<N>&> Event>
-[[gnu::always_inline]] inline void add_all(per_thread_cells<N>& cells, Event event) noexcept {
-    cells.add_all(event);
+/// Not the member `add_all`, which would bypass the `add` of cells derived from these.
+template <std::size_t N>
+[[gnu::always_inline]] inline void add_all(per_thread_cells<N>& cells, auto event) noexcept {
+    cells.add_event(event);
 }
 
 } // namespace icemetrics::detail

@@ -2,6 +2,7 @@
 
 #include <icemetrics/reporters/background/delivery_options.hpp>
 #include <icemetrics/reporters/background/detail/delivery_service.hpp>
+#include <icemetrics/reporters/background/detail/exit_list.hpp>
 #include <icemetrics/support/deadline.hpp>
 
 #include <memory>
@@ -17,7 +18,8 @@ public:
     bool flush(deadline until) const noexcept { return !service_ || service_->flush(until); }
 
     /// Delivers what is pending until the deadline, and drops the rest and all later reports.
-    /// A delivery that is stuck by then is left to end by itself. Only the first call counts.
+    /// A delivery that is stuck by then is left to end by itself. A second call waits for
+    /// the first.
     void close(deadline until) const noexcept {
         if (service_) service_->close(until);
     }
@@ -33,8 +35,12 @@ public:
 
 protected:
     delivery_owner() noexcept = default;
-    explicit delivery_owner(std::shared_ptr<delivery_service> started) noexcept
-        : service_(std::move(started)) {}
+
+    // Delegates, so that the service is closed if the rest throws.
+    explicit delivery_owner(std::shared_ptr<delivery_service> started) : delivery_owner() {
+        service_ = std::move(started);
+        if (service_) exit_list::add(service_);
+    }
 
     delivery_owner(delivery_owner&&) noexcept = default;
 
@@ -47,6 +53,13 @@ protected:
 
     /// Null if there is nothing to deliver to.
     [[nodiscard]] delivery_service* service() const noexcept { return service_.get(); }
+
+    /// False if the report was dropped.
+    template <class Report>
+    bool submit(const Report& report, courier deliver) const noexcept {
+        exit_list::notice_this_thread();
+        return service_->submit(report, deliver);
+    }
 
 private:
     std::shared_ptr<delivery_service> service_;

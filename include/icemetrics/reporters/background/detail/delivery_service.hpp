@@ -10,6 +10,8 @@
 #include <icemetrics/reporters/background/detail/signal_shield.hpp>
 #include <icemetrics/reporters/background/detail/warning_summary.hpp>
 #include <icemetrics/support/deadline.hpp>
+#include <icemetrics/support/detail/host_needs.hpp>
+#include <icemetrics/support/detail/thread_key.hpp>
 #include <icemetrics/support/error_handler.hpp>
 
 #include <algorithm>
@@ -53,6 +55,7 @@ public:
         const deadline in_full = options_.close_timeout;
         if (is_inherited()) return in_full;
         const std::lock_guard lock{mutex_};
+        if (exit_deadline_) return *exit_deadline_;
         if (queue_.stats().pending == 0) return in_full;
         return in_full.when() - (clock::now() - shared_timeout::start(advanced_at_));
     }
@@ -61,15 +64,20 @@ public:
     template <class Report>
     bool submit(const Report& report, courier deliver) noexcept {
         if (is_inherited()) {
+            count_errors(1);
             if (dropped_in_child_.fetch_add(1, std::memory_order_relaxed) == 0)
-                raise_error(name_,
-                            "reports are dropped: a forked child needs a reporter of its own");
+                tell_handler(name_,
+                             "reports are dropped: a forked child needs a reporter of its own");
             return false;
         }
         const std::size_t bytes = footprint(report);
-        std::optional<any_report> copy; // made and destroyed outside the lock
-        try_to([&] { copy.emplace(report); }, [](const char*) {});
-        return enqueue(copy, deliver, bytes);
+        std::optional<parcel> copy; // made and destroyed outside the lock
+        const char* obstacle = nullptr;
+        if (!try_to([&] { copy = parcel{any_report{report}}; }))
+            obstacle = "out of memory";
+        else if (!try_to([&] { copy->captured = to_->capture(copy->report); }))
+            obstacle = "the transport's capture failed";
+        return enqueue(copy, obstacle, deliver, bytes);
     }
 
     [[nodiscard]] delivery_stats stats() const noexcept {
@@ -81,44 +89,64 @@ public:
         return queue_.stats();
     }
 
+    /// A forked child has nothing to wait for, and succeeds only if it has dropped nothing.
     bool flush(deadline until) noexcept {
-        return is_inherited() || (drain(until) && to_->flush(until));
+        if (is_inherited()) return dropped_in_child_.load(std::memory_order_relaxed) == 0;
+        return drain(until) && to_->flush(until);
     }
 
+    /// A second caller waits for the first, unless the first may be waiting for it.
     void close(deadline until) noexcept {
         if (is_inherited()) return;
         std::unique_lock lock{mutex_};
-        if (std::exchange(closed_, true)) return;
+        if (closed_) {
+            if (closer_ != this_thread_key() && !on_worker_thread())
+                progress_.wait_until(lock, until.when(), [this] { return closer_ == 0; });
+            return;
+        }
+        closed_ = true;
+        paused_ = false;
+        closer_ = this_thread_key();
+        const std::shared_ptr<delivery_service> self = std::move(until_closed_);
         const bool had_work = queue_.stats().pending > 0;
         lock.unlock();
-        has_work_.notify_all();
-
-        // The last tenth of the time is for the deliveries under way to end.
-        const clock::time_point began = clock::now();
-        const auto last_tenth = (until.when() - began) / 10;
-        const deadline last_start = until.when() - (std::min)(last_tenth, longest_ending);
-        to_->finish_by(last_start);
-        drain(last_start);
-        const bool ran_out = had_work && clock::now() >= last_start.when();
-
+        deliver_last(until, had_work);
         lock.lock();
-        const std::size_t abandoned = queue_.drop_waiting();
-        const bool idle =
-            progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
-                                 [this] { return queue_.stats().pending == 0; });
-        lock.unlock();
+        closer_ = 0;
+        progress_.notify_all();
+        lock.unlock(); // before `self` goes
+    }
 
-        end_threads(idle);
-        if (idle) to_->flush(until);
-        to_->close();
-        if (ran_out) shared_timeout::ran_out(began);
-        drops_.add(abandoned, "still queued at close");
-        drops_.tell_now();
-        until_closed_.reset();
+    // The two halves of a step of `exit_list`, which begins it for all services before it ends it
+    // for any: all their timeouts then run at once.
+
+    /// Workers that may not run start no more deliveries, until the host next calls this queue.
+    void begin_exit_step(bool statics_intact) noexcept {
+        const deadline until = closing_deadline();
+        const std::lock_guard lock{mutex_};
+        if (closed_) return;
+        paused_ = !may_run_at_exit(to_->needs(), statics_intact);
+        if (paused_) return;
+        exit_deadline_ = until;
+        to_->finish_by(last_start_before(until));
+    }
+
+    /// While the statics are intact, a queue that gets empty stays open for their destructors.
+    void end_exit_step(bool statics_intact) noexcept {
+        if (!may_run_at_exit(to_->needs(), statics_intact)) {
+            if (!statics_intact) tell_of_paused_reports();
+            return;
+        }
+        const deadline until = closing_deadline();
+        if (statics_intact && flush(last_start_before(until)) && carry_on()) return;
+        close(until);
+        // A request that was cancelled late must be out of the TLS library before that is freed.
+        if (!statics_intact) drain(longest_ending);
     }
 
 private:
     using clock = deadline::clock;
+
     static constexpr clock::duration shortest_ending = std::chrono::milliseconds{20};
     static constexpr clock::duration longest_ending = std::chrono::milliseconds{200};
 
@@ -137,14 +165,81 @@ private:
         std::shared_ptr<delivery_service> service;
     };
 
-    bool enqueue(std::optional<any_report>& report, courier deliver, std::size_t bytes) noexcept {
+    /// The last tenth of the time is for the deliveries under way to end.
+    static deadline last_start_before(deadline until) noexcept {
+        return until.when() - (std::min)((until.when() - clock::now()) / 10, longest_ending);
+    }
+
+    void deliver_last(deadline until, bool had_work) noexcept {
+        const clock::time_point began = clock::now();
+        const deadline last_start = last_start_before(until);
+        to_->finish_by(last_start);
+        has_work_.notify_all();
+        drain(last_start);
+        const bool ran_out = had_work && clock::now() >= last_start.when();
+
+        std::unique_lock lock{mutex_};
+        paused_ = true;
+        const std::size_t abandoned = drop_waiting(lock);
+        const bool idle =
+            progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
+                                 [this] { return queue_.stats().pending == 0; });
+        lock.unlock();
+        end_threads(idle);
+        if (idle) to_->flush(until);
+        to_->close();
+        to_->tell_of_failures();
+        if (ran_out) shared_timeout::ran_out(began);
+        drops_.add(abandoned, "still queued at close");
+        drops_.tell_now();
+    }
+
+    /// Returns how many there were. Lets go of the lock for each, which may hold the host's data.
+    std::size_t drop_waiting(std::unique_lock<std::mutex>& lock) noexcept {
+        std::size_t count = 0;
+        for (; queue_.has_waiting(); ++count) {
+            std::optional<report_queue::entry> dropped = queue_.drop();
+            lock.unlock();
+            dropped.reset();
+            lock.lock();
+        }
+        progress_.notify_all();
+        return count;
+    }
+
+    /// False if another thread has begun to close meanwhile.
+    bool carry_on() noexcept {
+        std::unique_lock lock{mutex_};
+        if (closed_) return false;
+        exit_deadline_.reset();
+        to_->carry_on();
+        lock.unlock();
+        to_->tell_of_failures();
+        drops_.tell_now();
+        return true;
+    }
+
+    void tell_of_paused_reports() noexcept {
+        std::unique_lock lock{mutex_};
+        const std::uint64_t pending = queue_.stats().pending;
+        if (closed_ || pending == 0 || std::exchange(told_of_pause_, true)) return;
+        lock.unlock();
+        count_errors(pending);
+        guarded(name_, [&] {
+            tell_handler(name_, "still open at exit with " + std::to_string(pending) +
+                                    " undelivered, which only its close can now deliver");
+        });
+    }
+
+    bool enqueue(std::optional<parcel>& report, const char* obstacle, courier deliver,
+                 std::size_t bytes) noexcept {
         std::unique_lock lock{mutex_};
         const auto push = [&] { queue_.push(std::move(*report), deliver, bytes); };
         if (closed_) return refuse(lock, "it came after close");
         if (bytes > options_.max_bytes) return refuse(lock, "too large for the queue");
         if (!queue_.has_room_for(bytes)) return refuse(lock, "the queue is full");
-        if (!report || !try_to(push, [](const char*) {})) return refuse(lock, "out of memory");
-
+        if (obstacle) return refuse(lock, obstacle);
+        if (!try_to(push)) return refuse(lock, "out of memory");
         if (queue_.stats().pending == 1) advanced_at_ = clock::now();
         summon_worker(lock);
         lock.unlock();
@@ -165,9 +260,11 @@ private:
 
     /// Threads that could not be started are tried for again. May let go of the lock meanwhile.
     void summon_worker(std::unique_lock<std::mutex>& lock) noexcept {
+        if (std::exchange(paused_, false)) has_work_.notify_all();
         if (options_.executor)
             add_task(lock);
-        else if (workers_ == 0 && queue_.has_waiting())
+        else if (workers_ == 0 && queue_.has_waiting() &&
+                 (!closed_ || closer_ == this_thread_key()))
             start_threads(lock);
     }
 
@@ -182,11 +279,11 @@ private:
     }
 
     void deliver_waiting(std::unique_lock<std::mutex>& lock) noexcept {
-        while (queue_.has_waiting()) {
+        while (!paused_ && queue_.has_waiting()) {
             report_queue::entry next = queue_.take();
             lock.unlock();
             drops_.tell_if_due();
-            const delivery_outcome outcome = next.deliver(*to_, any_report{std::move(next.report)});
+            const delivery_outcome outcome = next.deliver(*to_, parcel{std::move(next.contents)});
             lock.lock();
             queue_.settle(next.number, next.bytes, outcome);
             if (outcome == delivery_outcome::delivered) advanced_at_ = clock::now();
@@ -200,13 +297,14 @@ private:
             for (; workers_ < options_.workers; ++workers_)
                 threads_.emplace_back([self = shared_from_this()] { self->run_thread(); });
         };
-        if (options_.executor || try_to(start_all, [](const char*) {})) return;
+        if (options_.executor || try_to(start_all)) return;
         lock.unlock();
         raise_error(name_, "a worker's thread could not be started");
         lock.lock();
     }
 
     void run_thread() noexcept {
+        on_worker_thread() = true;
         std::unique_lock lock{mutex_};
         for (deliver_waiting(lock); !closed_; deliver_waiting(lock)) has_work_.wait(lock);
     }
@@ -220,12 +318,12 @@ private:
         }
     }
 
-    /// Lets go of the lock meanwhile, since an executor may run the task at once.
+    /// Lets go of the lock meanwhile, since an executor may run the task at once. None is asked
+    /// by `exit`, when its pool may be gone.
     void add_task(std::unique_lock<std::mutex>& lock) noexcept {
-        if (workers_ == options_.workers || !queue_.has_waiting()) return;
+        if (workers_ == options_.workers || !queue_.has_waiting() || exit_deadline_) return;
         std::shared_ptr<task> one;
-        if (!try_to([&] { one = std::make_shared<task>(shared_from_this()); }, [](const char*) {}))
-            return;
+        if (!try_to([&] { one = std::make_shared<task>(shared_from_this()); })) return;
         ++workers_;
         lock.unlock();
         guarded("executor", [&] { options_.executor([one] { one->end(true); }); });
@@ -257,7 +355,11 @@ private:
     report_queue queue_;
     std::size_t workers_ = 0;         // threads, or tasks with the executor
     clock::time_point advanced_at_{}; // the latest success, or the end of the latest idleness
+    std::optional<deadline> exit_deadline_;
+    thread_key closer_ = 0; // while it closes
     bool closed_ = false;
+    bool paused_ = false;
+    bool told_of_pause_ = false;
     bool refused_after_close_ = false;
 };
 

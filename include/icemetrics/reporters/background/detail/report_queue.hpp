@@ -16,7 +16,7 @@ namespace icemetrics::detail {
 class report_queue {
 public:
     struct entry {
-        any_report report;
+        parcel contents;
         courier deliver;
         std::size_t bytes;
         std::uint64_t number; ///< How many reports were accepted before it.
@@ -40,8 +40,8 @@ public:
                (!waiting_.empty() && waiting_.front().number < count);
     }
 
-    void push(any_report report, courier deliver, std::size_t bytes) {
-        waiting_.push_back({std::move(report), deliver, bytes, stats_.accepted});
+    void push(parcel&& contents, courier deliver, std::size_t bytes) {
+        waiting_.push_back({std::move(contents), deliver, bytes, stats_.accepted});
         ++stats_.accepted;
         ++stats_.pending;
         stats_.pending_bytes += bytes;
@@ -69,13 +69,12 @@ public:
                                                   : stats_.dropped);
     }
 
-    /// Returns how many there were.
-    std::size_t drop_waiting() noexcept {
-        const std::size_t count = waiting_.size();
-        for (const entry& each : waiting_)
-            settle(each.number, each.bytes, delivery_outcome::dropped);
-        waiting_.clear();
-        return count;
+    /// Gives the oldest waiting report up, for the caller to destroy with no lock held.
+    entry drop() noexcept {
+        entry oldest = std::move(waiting_.front());
+        waiting_.pop_front();
+        settle(oldest.number, oldest.bytes, delivery_outcome::dropped);
+        return oldest;
     }
 
 private:

@@ -13,8 +13,8 @@
 
 namespace icemetrics::detail {
 
-/// Tells the error handler of lost reports, by cause: the first at once, then a total every 30
-/// seconds at most. Thread-safe; the handler is called with no lock held.
+/// Counts lost reports, and tells the error handler of them by cause: the first at once, then a
+/// total every 30 seconds at most. Thread-safe; the handler is called with no lock held.
 class warning_summary {
 public:
     /// `fate` completes "3 reports ...".
@@ -22,10 +22,11 @@ public:
 
     void add(std::uint64_t reports, std::string_view cause) noexcept {
         if (reports == 0) return;
+        count_errors(reports);
         const std::lock_guard lock{mutex_};
         untold_ += reports;
         if (causes_.entries().size() < most_causes || causes_.find(cause))
-            try_to([&] { causes_[cause] += reports; }, [](const char*) {});
+            try_to([&] { causes_[cause] += reports; });
     }
 
     void tell_if_due() noexcept { tell(interval); }
@@ -47,7 +48,7 @@ private:
             causes_ = {};
             told_at_ = clock::now();
             lock.unlock();
-            raise_error(where_, message);
+            tell_handler(where_, message);
         });
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/series_table.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
 #include <icemetrics/support/detail/named_list.hpp>
 #include <icemetrics/support/error_handler.hpp>
 

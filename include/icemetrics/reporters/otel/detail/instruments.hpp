@@ -1,11 +1,11 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/declared_series.hpp>
-#include <icemetrics/reporters/detail/series/measurements.hpp>
-#include <icemetrics/reporters/detail/series/series_table.hpp>
 #include <icemetrics/reporters/otel/detail/attribute_budget.hpp>
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
-#include <icemetrics/reporters/series_options.hpp>
+#include <icemetrics/reporters/series/detail/declared_series.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
+#include <icemetrics/reporters/series/series_options.hpp>
 
 #include <opentelemetry/context/runtime_context.h>
 #include <opentelemetry/metrics/async_instruments.h>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/measurements.hpp>
-#include <icemetrics/reporters/detail/series/table_totals.hpp>
 #include <icemetrics/reporters/otel/detail/attribute_budget.hpp>
 #include <icemetrics/reporters/otel/detail/instruments.hpp>
 #include <icemetrics/reporters/otel/detail/otel_api.hpp>
-#include <icemetrics/reporters/series_options.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
+#include <icemetrics/reporters/series/detail/table_totals.hpp>
+#include <icemetrics/reporters/series/series_options.hpp>
 
 #include <opentelemetry/metrics/async_instruments.h>
 #include <opentelemetry/metrics/observer_result.h>

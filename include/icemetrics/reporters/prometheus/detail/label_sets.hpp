@@ -1,8 +1,8 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/measurements.hpp>
-#include <icemetrics/reporters/detail/series/prometheus_names.hpp>
 #include <icemetrics/reporters/prometheus/detail/prometheus_families.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
+#include <icemetrics/reporters/series/detail/prometheus_names.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/prometheus_names.hpp>
-#include <icemetrics/reporters/detail/series/series_table.hpp>
+#include <icemetrics/reporters/series/detail/prometheus_names.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
 
 #include <prometheus/counter.h>
 #include <prometheus/family.h>

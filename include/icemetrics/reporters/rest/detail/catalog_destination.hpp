@@ -33,14 +33,15 @@ public:
 
     /// The `courier` for that type of report.
     template <class Report>
-    static delivery_outcome deliver(destination& to, const any_report& queued) noexcept {
+    static delivery_outcome deliver(destination& to, const parcel& queued) noexcept {
         auto& catalog = static_cast<catalog_destination&>(to);
-        const Report& report = *queued.get<Report>();
+        const Report& report = *queued.report.get<Report>();
         delivery_outcome outcome = delivery_outcome::failed;
         guarded(warns_as, [&] {
-            outcome = is_addressable(report.identifier.get())
-                          ? catalog.send(*report.identifier, to_json(report))
-                          : catalog.skip(report.table_name);
+            outcome =
+                is_addressable(report.identifier.get())
+                    ? catalog.send({report.identifier, to_json(report), queued.captured.get()})
+                    : catalog.skip(report.table_name);
         });
         catalog.failures_.tell_if_due();
         return outcome;
@@ -48,25 +49,31 @@ public:
 
     void finish_by(deadline until) noexcept override { closing_.finish_by(until); }
 
-    void close() noexcept override {
-        closing_.finish_by(std::chrono::seconds{0});
-        failures_.tell_now();
-    }
+    void carry_on() noexcept override { closing_.carry_on(); }
+    void tell_of_failures() noexcept override { failures_.tell_now(); }
+    void close() noexcept override { closing_.finish_by(std::chrono::seconds{0}); }
 
 protected:
-    virtual attempt post(const table_identifier& table, const std::string& json) = 0;
+    struct outgoing {
+        std::shared_ptr<const table_identifier> table;
+        std::string json;
+        const void* captured;
+    };
+
+    virtual attempt post(const outgoing& report) = 0;
 
     [[nodiscard]] bool is_closing() const noexcept { return closing_.is_closing(); }
 
     /// One exchange, within the timeout and the time left to close.
-    http_response exchange(http_transport auto& transport, http_request request) {
+    http_response exchange(http_transport auto& transport, http_request request,
+                           const auto&... captured) {
         request.timeout = (std::min)(rules_.timeout, closing_.time_left().value_or(rules_.timeout));
         request.cancelled = [this] { return closing_.is_over(); };
         http_response response{.failure = http_failure::interrupted,
                                .failure_text = "no time left to close"};
         // An exception's text is the host's client's, and may quote credentials.
         if (request.timeout.count() > 0)
-            try_to([&] { response = transport.send(request); },
+            try_to([&] { response = transport.send(request, captured...); },
                    [&](const char*) { response.failure_text = "the transport threw"; });
         return response;
     }
@@ -75,11 +82,11 @@ private:
     /// Tries in a row, with no word on when to come back, after which closing stops waiting.
     static constexpr int patience_at_close = 3;
 
-    delivery_outcome send(const table_identifier& table, const std::string& json) {
+    delivery_outcome send(const outgoing& report) {
         if (unwanted_ || closing_.is_over() || !sit_out_pause()) return drop();
-        attempt last = post(table, json);
+        attempt last = post(report);
         for (int retries = 0; last.verdict == attempt::again && wait(last, retries); ++retries)
-            last = post(table, json);
+            last = post(report);
         if (last.verdict != attempt::again) fruitless_tries_ = 0;
 
         if (last.verdict == attempt::delivered) return delivery_outcome::delivered;
@@ -121,11 +128,12 @@ private:
     }
 
     delivery_outcome skip(const std::string& label) {
+        count_errors(1);
         if (!has_skipped_.exchange(true))
-            raise_error(warns_as,
-                        "table " + in_quotes(label) +
-                            " has no namespace and name in the catalog, so its reports, and"
-                            " those of others like it, are not sent");
+            tell_handler(warns_as,
+                         "table " + in_quotes(label) +
+                             " has no namespace and name in the catalog, so its reports, and"
+                             " those of others like it, are not sent");
         return delivery_outcome::dropped;
     }
 

@@ -41,7 +41,7 @@ protected:
     using started = std::shared_ptr<delivery_service>;
 
     catalog_reporter() noexcept = default;
-    explicit catalog_reporter(started delivery) noexcept : delivery_owner(std::move(delivery)) {}
+    explicit catalog_reporter(started delivery) : delivery_owner(std::move(delivery)) {}
 
     /// Null unless the properties switch reporting on. `make` reads its own properties, and
     /// returns the destination.
@@ -64,7 +64,7 @@ protected:
 private:
     template <class Report>
     bool offer(const Report& report) const noexcept {
-        return !enabled() || service()->submit(report, &catalog_destination::deliver<Report>);
+        return !enabled() || submit(report, &catalog_destination::deliver<Report>);
     }
 };
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -62,14 +63,15 @@ public:
     [[nodiscard]] bool uses_tls() const { return in_lower_case(uri_).starts_with("https:"); }
 
     /// The prefix and the separator go in as they are: real ones hold slashes and escapes.
-    [[nodiscard]] http_request metrics_request(const table_identifier& table,
+    [[nodiscard]] http_request metrics_request(const std::shared_ptr<const table_identifier>& table,
                                                std::string json) const {
         std::string url = uri_ + "/v1/" + prefix_ + (prefix_.empty() ? "" : "/") + "namespaces/";
         std::string_view before;
-        for (const std::string& level : table.namespace_levels)
+        for (const std::string& level : table->namespace_levels)
             url.append(std::exchange(before, separator_)) += percent_encoded(level);
-        url += "/tables/" + percent_encoded(table.name) + "/metrics";
+        url += "/tables/" + percent_encoded(table->name) + "/metrics";
         http_request request{"POST", std::move(url), headers_, std::move(json)};
+        request.table = table;
         set_header(request.headers, "Content-Type", "application/json");
         return request;
     }

@@ -20,6 +20,11 @@ public:
         changed_.notify_all();
     }
 
+    void carry_on() noexcept {
+        const std::lock_guard lock{mutex_};
+        end_.reset();
+    }
+
     /// Empty until closing begins; not positive once the time is up.
     [[nodiscard]] std::optional<std::chrono::milliseconds> time_left() const noexcept {
         const std::lock_guard lock{mutex_};

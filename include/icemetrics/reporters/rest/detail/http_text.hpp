@@ -69,6 +69,14 @@ inline void set_header(string_map& headers, std::string_view name, std::string_v
     headers.set(header_named(headers, name), value);
 }
 
+inline string_map without_header(const string_map& headers, std::string_view name) {
+    string_map others;
+    const std::string_view spelled = header_named(headers, name);
+    for (const auto& [key, value] : headers)
+        if (key != spelled) others.set(key, value);
+    return others;
+}
+
 /// The wait that a `Retry-After` asks for, in seconds or as `Sun, 06 Nov 1994 08:49:37 GMT`.
 /// Empty for any other text.
 inline std::optional<std::chrono::seconds> retry_after(std::string_view text) {

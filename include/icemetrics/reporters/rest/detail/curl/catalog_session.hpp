@@ -31,7 +31,11 @@ public:
     catalog_session(property_reader& in, sending_rules sending, curl_transport transport)
         : catalog_destination(std::move(sending)), properties_(in.all()),
           warehouse_(in.text("warehouse")), client_route_(in), credentials_(in, client_route_),
-          transport_(std::move(transport)), authorization_(credentials_.authorization) {}
+          transport_(std::move(transport)), authorization_(credentials_.authorization) {
+        if (credentials_.login) transport_.options_.log_in_as(*credentials_.login);
+    }
+
+    [[nodiscard]] host_needs needs() const noexcept override { return host_needs::nothing; }
 
     void close() noexcept override {
         catalog_destination::close();
@@ -40,14 +44,16 @@ public:
 
 private:
     using clock = std::chrono::steady_clock;
+    using token_clock = std::chrono::system_clock; // a token also ages while the machine sleeps
     using obstacle = std::optional<attempt>;
 
-    attempt post(const table_identifier& table, const std::string& json) override {
+    attempt post(const outgoing& report) override {
         for (bool may_renew = true;; may_renew = false) {
             std::unique_lock lock{mutex_};
             if (obstacle in_the_way = prepare()) return *in_the_way;
             if (config_->declined_because) return {attempt::unwanted, config_->declined_because};
-            const http_request request = authorized(config_->route.metrics_request(table, json));
+            const http_request request =
+                authorized(config_->route.metrics_request(report.table, report.json));
             const std::string used = authorization_;
             lock.unlock();
 
@@ -77,22 +83,24 @@ private:
     }
 
     [[nodiscard]] bool has_valid_token() const noexcept {
-        return !authorization_.empty() && clock::now() < expires_at_;
+        return !authorization_.empty() && token_clock::now() < expires_at_;
     }
 
     /// A token that is still valid serves on if its renewal fails, or there is no time for that.
     obstacle ensure_token() {
         if (!credentials_.token_request) return std::nullopt;
-        if (has_valid_token() && (clock::now() < renew_at_ || is_closing())) return std::nullopt;
+        if (has_valid_token() && (token_clock::now() < renew_at_ || is_closing()))
+            return std::nullopt;
         obstacle in_the_way = fetch_token();
         if (!in_the_way || !has_valid_token()) return in_the_way;
         // Halving what is left keeps the tries few, each of which may take a whole timeout.
-        renew_at_ = clock::now() + (expires_at_ - clock::now()) / 2 + rules().backoff(0);
+        renew_at_ =
+            token_clock::now() + (expires_at_ - token_clock::now()) / 2 + rules().backoff(0);
         return std::nullopt;
     }
 
     obstacle fetch_token() {
-        const clock::time_point asked_at = clock::now();
+        const token_clock::time_point asked_at = token_clock::now();
         const http_response response = exchange(transport_, *credentials_.token_request);
         if (!is_complete(response)) return setback("token", *credentials_.token_request, response);
 
@@ -127,6 +135,8 @@ private:
 
     [[nodiscard]] http_request authorized(http_request request) const {
         if (!authorization_.empty()) set_header(request.headers, "Authorization", authorization_);
+        // libcurl would let a header of the server's choosing replace the login.
+        if (credentials_.login) request.headers = without_header(request.headers, "Authorization");
         return request;
     }
 
@@ -156,7 +166,7 @@ private:
     [[nodiscard]] attempt explained(attempt outcome, const http_request& request,
                                     const http_response& response) const {
         if (const std::string words = reply_complaint(response.body); !words.empty())
-            outcome.cause += ' ' + redacted(words, credentials_.secrets, request.headers);
+            outcome.cause += ' ' + redacted(words, credentials_, request.headers);
         return outcome;
     }
 
@@ -169,8 +179,8 @@ private:
     // Held while a token or the configuration is fetched, so that only one worker does that.
     std::mutex mutex_;
     std::string authorization_;
-    clock::time_point expires_at_ = (clock::time_point::max)(); // a given token's is not known
-    clock::time_point renew_at_ = expires_at_;
+    token_clock::time_point expires_at_ = (token_clock::time_point::max)(); // unless it was issued
+    token_clock::time_point renew_at_ = expires_at_;
     std::optional<catalog_config> config_;
     obstacle refusal_;
     clock::time_point refused_until_{};

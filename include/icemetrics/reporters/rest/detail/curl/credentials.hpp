@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/reporters/rest/detail/catalog_route.hpp>
+#include <icemetrics/reporters/rest/detail/curl/curl_options.hpp>
 #include <icemetrics/reporters/rest/detail/http_text.hpp>
 #include <icemetrics/reporters/rest/detail/sending_rules.hpp>
 #include <icemetrics/reporters/rest/http.hpp>
@@ -16,21 +17,6 @@
 #include <vector>
 
 namespace icemetrics::detail {
-
-inline std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::string_view group = bytes.substr(at, 3);
-        std::uint32_t bits = 0;
-        for (std::size_t i = 0; i < 3; ++i)
-            bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-        for (std::size_t i = 0; i < 4; ++i)
-            text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
-}
 
 /// How the client proves who it is, by `rest.auth.type` and the properties of that type.
 struct credentials {
@@ -51,10 +37,11 @@ struct credentials {
         yield_to_header(catalog.headers());
     }
 
-    std::string authorization;                 ///< The header to start with; may be empty.
+    std::string authorization; ///< The header to start with; may be empty.
+    std::optional<basic_login> login;
     std::optional<http_request> token_request; ///< Set if the client can get itself a token.
     std::chrono::milliseconds token_lifetime{3'600'000}; ///< For a token that states none.
-    std::vector<std::string> secrets;                    ///< In each form that they are sent in.
+    std::vector<std::string> secrets;                    ///< As given, and as a form encodes them.
 
 private:
     static constexpr std::string_view type_key = "rest.auth.type";
@@ -76,9 +63,10 @@ private:
     void yield_to_header(const string_map& headers) {
         const std::string_view own =
             headers.get(header_named(headers, "Authorization")).value_or("");
-        if (own.empty() || (authorization.empty() && !token_request)) return;
+        if (own.empty() || (authorization.empty() && !token_request && !login)) return;
         authorization = own;
         token_request.reset();
+        login.reset();
     }
 
     void read_basic(property_reader& in) {
@@ -89,8 +77,8 @@ private:
         if (user.empty() || user.find(':') != std::string::npos)
             in.refuse(user_key, "must be set, and hold no colon");
         if (password.empty()) in.refuse(password_key, "must be set");
-        secrets = {base64(user + ':' + password), password};
-        authorization = "Basic " + secrets.front();
+        secrets = {password};
+        login = {user, password};
     }
 
     void read_oauth(property_reader& in, const catalog_route& catalog) {

@@ -159,7 +159,7 @@ private:
 
     /// No exception may pass through curl; 0 makes it stop.
     static std::size_t keep(std::size_t size, auto store) noexcept {
-        return try_to(store, [](const char*) {}) ? size : 0;
+        return try_to(store) ? size : 0;
     }
 
     std::array<char, CURL_ERROR_SIZE> failure_text_{};

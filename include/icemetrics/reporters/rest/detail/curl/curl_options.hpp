@@ -7,6 +7,7 @@
 #include <curl/curl.h>
 
 #include <string>
+#include <utility>
 
 #if defined(__unix__) || defined(__APPLE__)
 #include <fcntl.h>
@@ -16,7 +17,12 @@ static_assert(LIBCURL_VERSION_NUM >= 0x074200, "icemetrics/rest.hpp needs libcur
 
 namespace icemetrics::detail {
 
-/// What is the same for all of a transport's requests: TLS, the proxy and the user agent.
+struct basic_login {
+    std::string user;
+    std::string password;
+};
+
+/// What is the same for all of a transport's requests: TLS, the proxy, the user agent, a login.
 class curl_options {
 public:
     explicit curl_options(property_reader& in)
@@ -34,6 +40,8 @@ public:
             in.refuse("rest.client.proxy.hostname", "must be a host's name, with no credentials");
     }
 
+    void log_in_as(basic_login login) { login_ = std::move(login); }
+
     void apply_to(CURL* easy) const {
         curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
         curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, &close_on_exec);
@@ -45,6 +53,10 @@ public:
         if (!ca_file_.empty()) {
             curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file_.c_str());
             curl_easy_setopt(easy, CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        }
+        if (!login_.user.empty()) {
+            curl_easy_setopt(easy, CURLOPT_USERNAME, login_.user.c_str());
+            curl_easy_setopt(easy, CURLOPT_PASSWORD, login_.password.c_str());
         }
         if (proxy_.empty()) return; // curl then follows the environment's proxy variables
         curl_easy_setopt(easy, CURLOPT_PROXY, proxy_.c_str());
@@ -64,6 +76,7 @@ private:
         return CURL_SOCKOPT_OK;
     }
 
+    basic_login login_;
     std::string user_agent_;
     std::string ca_file_;
     std::string proxy_;

@@ -2,8 +2,8 @@
 
 #include <icemetrics/report/reports.hpp>
 #include <icemetrics/report/units.hpp>
-#include <icemetrics/reporters/detail/series/series_table.hpp>
-#include <icemetrics/reporters/series_options.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
+#include <icemetrics/reporters/series/series_options.hpp>
 #include <icemetrics/support/detail/valid_utf8.hpp>
 
 #include <bit>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/pattern_program.hpp>
+#include <icemetrics/reporters/filtering/detail/pattern_program.hpp>
 #include <icemetrics/support/detail/utf8.hpp>
 #include <icemetrics/support/result.hpp>
 

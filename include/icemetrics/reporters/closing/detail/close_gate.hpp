@@ -1,13 +1,19 @@
 #pragma once
 
+#include <icemetrics/support/deadline.hpp>
+#include <icemetrics/support/detail/host_needs.hpp>
 #include <icemetrics/support/detail/thread_key.hpp>
-#include <icemetrics/support/error_handler.hpp>
 
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <thread>
+
+#if defined(__unix__) || defined(__APPLE__)
+#include <unistd.h>
+#endif
 
 namespace icemetrics::detail {
 
@@ -41,11 +47,8 @@ public:
         std::atomic<thread_key>* note_ = nullptr;
     };
 
-    [[nodiscard]] bool is_shut() const noexcept { return has(shut); }
-    [[nodiscard]] bool was_used() const noexcept { return has(used); }
-
-    void mark_used() noexcept {
-        if (!was_used()) state_.fetch_or(used, std::memory_order_relaxed);
+    [[nodiscard]] bool is_shut() const noexcept {
+        return (state_.load(std::memory_order_relaxed) & shut) != 0;
     }
 
     /// False once it is shut.
@@ -63,33 +66,54 @@ public:
     }
 
     /// True if the caller is to close now: it is the first, and is not itself within a call.
-    bool shut_out() noexcept {
+    [[gnu::noinline]] bool shut_out() noexcept {
+        if (!is_shut()) closing_process_ = this_process();
         if (state_.fetch_or(shut) & shut) return false;
         thread_key key = this_thread_key();
+        closing_thread_ = key;
         std::atomic<thread_key>* note = note_of(key);
         return !note || !note->compare_exchange_strong(key, owes_close);
     }
 
     /// The wait has an end, since a forked child counts the calls of threads that it has not got.
-    void wait_for_calls(std::chrono::milliseconds patience) const noexcept {
-        const auto end = std::chrono::steady_clock::now() + patience;
-        while (state_.load() >= one_call && std::chrono::steady_clock::now() < end)
-            std::this_thread::sleep_for(std::chrono::microseconds{100});
+    [[gnu::noinline]] void wait_for_calls(deadline until) const noexcept {
+        while (state_.load() >= one_call && nap_before(until)) {
+        }
     }
 
     /// False if no call is left, so that the closing is the caller's after all.
     bool leave_to_last_call() noexcept { return state_.fetch_or(left_to_last_call) >= one_call; }
 
-    [[gnu::cold]] void tell_of_late_report() noexcept {
-        if (!has(told) && !(state_.fetch_or(told, std::memory_order_relaxed) & told))
-            raise_error("reporter", "a report came after close, and is lost, as later ones are");
+    void end_closing() noexcept { state_.fetch_or(closed); }
+
+    /// Once it is shut: whether the closing has ended by then. A thread that the closing may be
+    /// waiting for does not wait for it in turn, nor does a forked child for its parent's.
+    [[gnu::noinline]] bool wait_for_closing(deadline until) noexcept {
+        const thread_key key = this_thread_key();
+        while (!(state_.load() & closed))
+            if (key == closing_thread_ || note_of(key) || on_worker_thread() ||
+                closing_process_ != this_process() || !nap_before(until))
+                return false;
+        return true;
     }
 
 private:
-    static constexpr std::size_t shut = 1, used = 2, told = 4, left_to_last_call = 8, one_call = 16;
+    static constexpr std::size_t shut = 1, closed = 2, left_to_last_call = 4, one_call = 8;
+    static constexpr thread_key owes_close = ~thread_key{0};
 
-    [[nodiscard]] bool has(std::size_t flag) const noexcept {
-        return (state_.load(std::memory_order_relaxed) & flag) != 0;
+    /// False once the time is up.
+    static bool nap_before(deadline until) noexcept {
+        if (deadline::clock::now() >= until.when()) return false;
+        std::this_thread::sleep_for(std::chrono::microseconds{200});
+        return true;
+    }
+
+    static std::int64_t this_process() noexcept {
+#if defined(__unix__) || defined(__APPLE__)
+        return getpid();
+#else
+        return 0;
+#endif
     }
 
     std::atomic<thread_key>* note_of(thread_key key) noexcept {
@@ -98,10 +122,10 @@ private:
         return nullptr;
     }
 
-    static constexpr thread_key owes_close = ~thread_key{0};
-
     std::atomic<std::size_t> state_{0};
     std::array<std::atomic<thread_key>, 16> callers_{};
+    std::atomic<thread_key> closing_thread_{0};
+    std::atomic<std::int64_t> closing_process_{0};
 };
 
 } // namespace icemetrics::detail

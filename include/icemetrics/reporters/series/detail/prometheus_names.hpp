@@ -1,6 +1,6 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/series/series_table.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
 
 #include <string>
 #include <string_view>

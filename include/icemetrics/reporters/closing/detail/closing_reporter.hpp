@@ -1,6 +1,7 @@
 #pragma once
 
-#include <icemetrics/reporters/detail/close_gate.hpp>
+#include <icemetrics/reporters/closing/detail/close_gate.hpp>
+#include <icemetrics/reporters/closing/detail/late_reports.hpp>
 #include <icemetrics/reporters/detail/dispatch.hpp>
 #include <icemetrics/reporters/fwd.hpp>
 #include <icemetrics/reporters/reporter.hpp>
@@ -27,7 +28,7 @@ inline constexpr bool guards_its_close<chain<Reporters...>> =
     (closes_at_any_time<Reporters> && ...);
 
 /// Holds a reporter and keeps the promise about `close`: once, at the latest on destruction, with
-/// no `report` or `flush` during or after it. The first report that comes too late is told of.
+/// no `report` or `flush` during or after it. Each report that comes too late is counted.
 template <reporter R>
 class closing_reporter {
 public:
@@ -41,49 +42,62 @@ public:
 
     [[nodiscard]] R& get() noexcept { return reporter_; }
 
+    /// After `close` it answers as before, so that a late report gets here and is counted.
     template <class Report>
     [[nodiscard]] bool wants() noexcept {
         if constexpr (!receives<R, Report> || std::same_as<R, noop_reporter>) {
             return false;
         } else {
-            if (gate_.is_shut()) [[unlikely]]
-                return turn_away<Report>();
+            if (gate_.is_shut() && late_.was_wanted<Report>()) [[unlikely]]
+                return true;
             if (!detail::wants<Report>(reporter_)) return false;
-            gate_.mark_used();
+            late_.note_wanted<Report>();
             return true;
         }
     }
 
-    /// False if the reporter threw.
+    /// True after `close`. The `Report` that the caller then need not build counts as lost.
+    template <class Report>
+    bool turns_away() noexcept {
+        if (!gate_.is_shut()) [[likely]]
+            return false;
+        count_if_wanted<Report>();
+        return true;
+    }
+
+    /// False if the reporter threw, or has been closed.
     template <class Report>
     bool report(const Report& report) noexcept {
-        bool succeeded = true;
-        if (!unless_closed([&] { succeeded = deliver(reporter_, report); })) turn_away<Report>();
+        bool succeeded = false;
+        if (!unless_closed([&] { succeeded = deliver(reporter_, report); }))
+            count_if_wanted<Report>();
         return succeeded;
     }
 
+    /// While another thread closes the reporter, it waits for that instead.
     bool flush(deadline until) noexcept {
-        bool succeeded = true;
-        unless_closed([&] { succeeded = detail::flush(reporter_, until); });
-        return succeeded;
+        bool succeeded = false;
+        return unless_closed([&] { succeeded = detail::flush(reporter_, until); })
+                   ? succeeded
+                   : gate_.wait_for_closing(until);
     }
 
     /// Closing may be slow, so it is done on this thread, once the calls under way have ended;
     /// from within such a call, when that ends. If they outlast `patience` and the reporter cannot
-    /// be closed beside them, the last of them closes it.
-    void close(std::chrono::milliseconds patience = usual_patience) noexcept {
-        if (gate_.shut_out()) close_after_calls(patience);
+    /// be closed beside them, the last of them closes it. A second caller waits for the first.
+    [[gnu::noinline]] void close(std::chrono::milliseconds patience = usual_patience) noexcept {
+        if (gate_.shut_out())
+            close_after_calls(patience);
+        else
+            gate_.wait_for_closing((deadline::clock::time_point::max)());
     }
 
 private:
     static constexpr std::chrono::milliseconds usual_patience{closes_at_any_time<R> ? 250 : 2000};
 
-    /// Always false. A reporter that was in use is not asked: each of its members would tell too.
     template <class Report>
-    [[gnu::noinline]] bool turn_away() noexcept {
-        if (receives<R, Report> && (gate_.was_used() || detail::wants<Report>(reporter_)))
-            gate_.tell_of_late_report();
-        return false;
+    [[gnu::noinline]] void count_if_wanted() noexcept {
+        if (wants<Report>()) late_.count_one();
     }
 
     void close_after_calls([[maybe_unused]] std::chrono::milliseconds patience) noexcept {
@@ -91,6 +105,7 @@ private:
             gate_.wait_for_calls(patience);
             if (closes_at_any_time<R> || !gate_.leave_to_last_call()) detail::close(reporter_);
         }
+        gate_.end_closing();
     }
 
     bool unless_closed(std::invocable auto work) noexcept {
@@ -110,6 +125,7 @@ private:
 
     R reporter_;
     close_gate gate_;
+    late_reports late_;
 };
 
 } // namespace icemetrics::detail

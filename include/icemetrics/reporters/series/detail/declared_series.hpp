@@ -1,9 +1,9 @@
 #pragma once
 
 #include <icemetrics/report/reports.hpp>
-#include <icemetrics/reporters/detail/series/measurements.hpp>
-#include <icemetrics/reporters/detail/series/prometheus_names.hpp>
-#include <icemetrics/reporters/detail/series/series_table.hpp>
+#include <icemetrics/reporters/series/detail/measurements.hpp>
+#include <icemetrics/reporters/series/detail/prometheus_names.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
 #include <icemetrics/support/detail/named_list.hpp>
 #include <icemetrics/support/detail/properties.hpp>
 #include <icemetrics/support/error_handler.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <icemetrics/report/reports.hpp>
-#include <icemetrics/reporters/detail/series/series_table.hpp>
+#include <icemetrics/reporters/series/detail/series_table.hpp>
 #include <icemetrics/support/detail/integers.hpp>
 #include <icemetrics/support/detail/valid_utf8.hpp>
 #include <icemetrics/support/error_handler.hpp>

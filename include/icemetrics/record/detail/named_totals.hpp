@@ -1,0 +1,95 @@
+#pragma once
+
+#include <icemetrics/record/detail/custom_tally.hpp>
+#include <icemetrics/report/metric_map.hpp>
+#include <icemetrics/support/detail/growing_list.hpp>
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The running total of one of an engine's own counters or timers. Thread-safe.
+class named_total {
+public:
+    named_total(std::string_view own, custom_metric like) : name(own), shape(std::move(like)) {}
+
+    /// `more` must have the same shape.
+    void add(const custom_metric& more) noexcept {
+        value_.fetch_add(more.timer ? more.timer->total_duration : more.counter->value,
+                         std::memory_order_relaxed);
+        if (more.timer) timings_.fetch_add(more.timer->count, std::memory_order_relaxed);
+        note_fed(more.declared);
+    }
+
+    void set(std::int64_t value, bool declared) noexcept {
+        value_.store(value, std::memory_order_relaxed);
+        note_fed(declared);
+    }
+
+    /// Leaves it out if it has not been fed.
+    void copy_to(std::same_as<custom_tally> auto& own) const {
+        if (!fed_.load(std::memory_order_acquire)) return;
+        custom_metric now = shape;
+        const std::int64_t value = value_.load(std::memory_order_relaxed);
+        if (now.counter) now.counter->value = value;
+        if (now.timer)
+            now.timer = {timings_.load(std::memory_order_relaxed), now.timer->time_unit, value};
+        now.declared |= declared_.load(std::memory_order_relaxed);
+        own[name] = std::move(now);
+    }
+
+    const std::string name;
+    const custom_metric shape; ///< Its kind and unit. The amounts in it mean nothing.
+    std::array<std::atomic<named_total*>, 4> children{};
+
+private:
+    void note_fed(bool declared) noexcept {
+        if (declared) declared_.store(true, std::memory_order_relaxed);
+        fed_.store(true, std::memory_order_release);
+    }
+
+    std::atomic<std::int64_t> value_{0};
+    std::atomic<std::int64_t> timings_{0};
+    std::atomic<bool> fed_{false};
+    std::atomic<bool> declared_{false};
+};
+
+/// An operation's totals by name. It takes no lock, and is whole at every instant, so a forked
+/// child can use it whatever the parent's threads were doing.
+class named_totals {
+public:
+    /// `shape()` gives that of a new name. The totals form a tree that is descended by the bits of
+    /// the name's hash. One that loses the race for its place is never fed.
+    named_total& of(std::string_view name, std::invocable auto shape) {
+        named_total* fresh = nullptr;
+        std::atomic<named_total*>* place = &root_;
+        for (std::size_t hash = std::hash<std::string_view>{}(name);; hash = std::rotr(hash, 2)) {
+            named_total* held = place->load(std::memory_order_acquire);
+            if (!held) {
+                if (!fresh) fresh = &all_.emplace(name, shape());
+                if (place->compare_exchange_strong(held, fresh)) return *fresh;
+            }
+            if (held->name == name) return *held;
+            place = &held->children[hash % 4];
+        }
+    }
+
+    /// In the order of their first use.
+    void copy_to(std::same_as<custom_tally> auto& own) const {
+        all_.for_each([&](const named_total& each) { each.copy_to(own); });
+    }
+
+private:
+    std::atomic<named_total*> root_{nullptr};
+    growing_list<named_total> all_;
+};
+
+} // namespace icemetrics::detail
