@@ -10,6 +10,8 @@ suite_dep = declare_dependency(
 as_one_file = ['unity=on', 'unity_size=100']
 suite_env = {'ICEMETRICS_FIXTURES': meson.current_source_dir() / 'fixtures'}
 
+harness_env = {'PYTHONPATH': meson.current_source_dir() / 'harness'}
+
 python = find_program('python3')
 allocations_source = files('harness/allocations.cpp')
 
@@ -34,6 +36,7 @@ test('core',
 subdir('tools')
 subdir('plan')
 subdir('duckdb')
+subdir('pyiceberg')
 
 # The library as a whole.
 subdir('conformance')

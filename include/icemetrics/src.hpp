@@ -3,8 +3,9 @@
 /// Defines the functions of `icemetrics.h`. Include it in exactly one C++20 file of a program.
 ///
 /// By itself it needs only the standard library. `ICEMETRICS_WITH_FMT` adds explaining and the
-/// reporter `logging`; `ICEMETRICS_WITH_REST` adds those and `rest`. The packages and targets that
-/// bring these parts' libraries define them.
+/// reporter `logging`, `ICEMETRICS_WITH_JSON` reading filters and shares, and
+/// `ICEMETRICS_WITH_REST` those and `rest` on libcurl. The packages and targets that bring these
+/// libraries define them.
 
 #include <icemetrics/support/detail/standard.hpp>
 

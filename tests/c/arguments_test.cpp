@@ -14,7 +14,7 @@ TEST_CASE_FIXTURE(engine, "wrong options are named") {
         CHECK_FALSE(open(options));
         return cause();
     };
-    CHECK(refusal({.flags = 2}) == "flags: has an unknown flag");
+    CHECK(refusal({.flags = 4}) == "flags: has an unknown flag");
     CHECK(refusal({.property_count = 1}) == "properties: is null, but its size is not 0");
     const icemetrics_text typo = str("dvz\n");
     CHECK(refusal({.unsupported = &typo, .unsupported_count = 1}) ==
@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(engine, "wrong tables, metrics and filters are named") {
     CHECK(cause() == "eq: takes exactly one value");
     CHECK(errors.empty());
 
-    CHECK(predicate(ICEMETRICS_EQ, {{.kind = 4}}) == nullptr);
+    CHECK(predicate(ICEMETRICS_EQ, {{.kind = 8}}) == nullptr);
     CHECK(errors ==
           strings{"icemetrics_filter_predicate: values: has a kind that is none of its constants"});
 
@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(engine, "structs of a later release are read, in arrays too") 
 
 TEST_CASE_FIXTURE(engine, "a long message is cut between characters") {
     // Each control character takes six bytes there, so the last of these straddles the end.
-    const std::string name = std::string(79, '\x01') + "xéééééééééé";
+    const std::string name = std::string(79, '\x01') + "éééééééééé";
     const icemetrics_text text = str(name.c_str());
     CHECK_FALSE(open({.unsupported = &text, .unsupported_count = 1}));
     CHECK(cause().size() == sizeof error.message - 2);

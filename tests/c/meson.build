@@ -1,5 +1,6 @@
 # C sets to zero the members that an initialiser leaves out, and so do these tests.
-test('c', executable('c_tests', files('arguments_test.cpp', 'reports_test.cpp'),
+test('c', executable('c_tests', files('arguments_test.cpp', 'reports_test.cpp',
+                                      'sending_test.cpp'),
                      cpp_args: '-Wno-missing-field-initializers', override_options: as_one_file,
                      dependencies: [suite_dep, icemetrics_c_dep, dependency('threads')]),
      suite: 'threads')
@@ -14,4 +15,7 @@ test('c_hosts', python,
 
 test('c_postgres', python,
      args: [files('test_postgres.py'), meson.project_source_root(), c_library],
+     suite: 'matrix', timeout: 300)
+
+test('c_python_exit', python, args: [files('test_python_exit.py'), c_library], env: harness_env,
      suite: 'matrix', timeout: 300)

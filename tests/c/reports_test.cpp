@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -296,4 +297,117 @@ TEST_CASE_FIXTURE(engine, "with nobody to report to all handles are null, and nu
     icemetrics_local_free(nullptr);
     CHECK(cause().empty());
     CHECK(errors.empty());
+}
+
+TEST_CASE_FIXTURE(engine, "a retried commit that sets its counts reports the last") {
+    const auto records = declare("added-records", ICEMETRICS_COUNT);
+    const auto own = declare("staged", ICEMETRICS_BYTES),
+               timer = declare("waits", ICEMETRICS_NANOSECONDS);
+    const owned<icemetrics_commit> commit{icemetrics_commit_start(table.get()),
+                                          icemetrics_commit_free};
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        icemetrics_commit_set(commit.get(), records.get(), 100);
+        icemetrics_commit_set(commit.get(), own.get(), 7);
+    }
+    icemetrics_commit_set(commit.get(), timer.get(), 1);
+    const icemetrics_commit_info info{.struct_size = sizeof info};
+    icemetrics_commit_finish(commit.get(), &info);
+    CHECK(reported(R"("added-records":{"unit":"count","value":100})"));
+    CHECK(reported(R"("staged":{"unit":"bytes","value":7})"));
+    CHECK(errors == strings{"icemetrics_commit_set: metric: is a timer of the engine's own"});
+}
+
+TEST_CASE_FIXTURE(engine, "dates, times and parsed JSON are masked as what they are") {
+    const auto report_with = [&](icemetrics_filter* filter) {
+        const icemetrics_scan_info info{.struct_size = sizeof info, .filter = filter};
+        icemetrics_scan_finish(start_scan().get(), &info);
+        icemetrics_filter_free(filter);
+    };
+    const auto times = [] {
+        return predicate(ICEMETRICS_IN, {{.kind = ICEMETRICS_DATE, .integer = 10'957},
+                                         {.kind = ICEMETRICS_TIME, .integer = 3'600'000'001},
+                                         {.kind = ICEMETRICS_TIMESTAMP, .integer = -1},
+                                         {.kind = ICEMETRICS_TIMESTAMPTZ, .integer = 0}});
+    };
+    const auto parsed = [&] {
+        return icemetrics_filter_from_json(str(R"({"type":"eq","term":"city","value":"a"})"),
+                                           &error);
+    };
+    report_with(times());
+    CHECK(reported(R"-(["(date)","(time)","(timestamp)","(timestamp)"])-"));
+    report_with(parsed());
+    CHECK(reported(R"-("value":"(redacted)")-"));
+    REQUIRE(open({.flags = ICEMETRICS_JAVA_HASHES}));
+    report_with(parsed());
+    CHECK(reported(R"-("value":"(hash-3c2569b2)")-"));
+    REQUIRE(open({.flags = ICEMETRICS_KEEP_LITERALS}));
+    report_with(times());
+    CHECK(reported(
+        R"(["2000-01-01","01:00:00.000001","1969-12-31T23:59:59.999999","1970-01-01T00:00:00+00:00"])"));
+
+    for (const int kind : {ICEMETRICS_DATE, ICEMETRICS_TIMESTAMP})
+        report_with(predicate(ICEMETRICS_IN, {{.kind = kind, .integer = INT64_MIN},
+                                              {.kind = kind, .integer = INT64_MAX}}));
+    CHECK(predicate(ICEMETRICS_EQ, {{.kind = ICEMETRICS_TIME, .integer = -1}}, &error) == nullptr);
+    CHECK(errors.empty());
+}
+
+TEST_CASE_FIXTURE(engine, "a share counts where nobody listens, and is merged as JSON") {
+    const icemetrics_options silent{.struct_size = sizeof silent};
+    const owned<icemetrics_context> worker{icemetrics_context_open(&silent, nullptr),
+                                           icemetrics_context_free};
+    const owned<icemetrics_table> there{
+        icemetrics_table_open(worker.get(), {}, nullptr, 0, str("t"), nullptr),
+        icemetrics_table_free};
+    const owned<icemetrics_scan> share{icemetrics_share_start(there.get()), icemetrics_scan_free};
+    icemetrics_scan_file_skipped(share.get(), ICEMETRICS_DATA);
+
+    std::string json(icemetrics_scan_so_far_json(share.get(), nullptr, 0) + 100, 'x');
+    CHECK(icemetrics_scan_so_far_json(share.get(), json.data(), 3) > 3);
+    CHECK(json.starts_with(std::string{"{\"\0x", 4}));
+    json.resize(icemetrics_scan_so_far_json(share.get(), json.data(), json.size()));
+
+    const auto scan = start_scan();
+    for (int i = 0; i < 2; ++i) CHECK(icemetrics_scan_merge(scan.get(), str(json.c_str()), &error));
+    CHECK(so_far(scan.get(), "skipped-data-files") == 2);
+}
+
+TEST_CASE_FIXTURE(engine, "an error has a kind") {
+    const icemetrics_pair typo{str("metrics-reporter-impl"), str("rets")};
+    CHECK(error.kind == ICEMETRICS_OK);
+    CHECK(icemetrics_filter_from_json(str("{"), &error) == nullptr);
+    CHECK(error.kind == ICEMETRICS_BAD_JSON);
+    CHECK_FALSE(icemetrics_scan_merge(nullptr, str("[]"), &error));
+    CHECK(error.kind == ICEMETRICS_BAD_JSON);
+    CHECK(declare("", ICEMETRICS_COUNT) == nullptr);
+    CHECK(error.kind == ICEMETRICS_BAD_ARGUMENT);
+    CHECK_FALSE(open({.properties = &typo, .property_count = 1}));
+    CHECK(error.kind == ICEMETRICS_BAD_PROPERTY);
+    CHECK(cause().ends_with("the known ones are logging, nop, rest"));
+    static_assert(sizeof error == 512);
+}
+
+TEST_CASE("a callback is told the table, and may free the scan and all else") {
+    static icemetrics_context* context = nullptr;
+    static icemetrics_table* table = nullptr;
+    static icemetrics_scan* scan = nullptr;
+    static strings parts;
+    const icemetrics_options options{
+        .struct_size = sizeof options,
+        .on_report = [](void*, const char*, size_t, icemetrics_report* report) {
+            icemetrics_scan_free(scan);
+            icemetrics_table_free(table);
+            icemetrics_context_free(context);
+            const icemetrics_identifier& of = *icemetrics_report_table(report);
+            parts = {of.catalog.data, of.namespace_levels[of.level_count - 1].data, of.name.data};
+        }};
+    const icemetrics_text level = str("a.b");
+    for (const bool fails : {false, true}) {
+        context = icemetrics_context_open(&options, nullptr);
+        table = icemetrics_table_open(context, str("prod"), &level, 1, str("c.d"), nullptr);
+        scan = icemetrics_scan_start(table);
+        fails ? icemetrics_scan_fail(scan, str("no"), nullptr)
+              : icemetrics_scan_finish(scan, &any_scan);
+        CHECK(std::exchange(parts, {}) == strings{"prod", "a.b", "c.d"});
+    }
 }

@@ -61,28 +61,11 @@ class Hosts(unittest.TestCase):
     def test_without_other_libraries_it_reports_and_says_what_it_lacks(self):
         program = self.c_program(WITHOUT_PARTS, "-lstdc++", "-lm", "-pthread")
         self.assertEqual(json.loads(self.succeed(program).stdout)["snapshot-id"], 42)
-        for reporter, macro in (("logging", "FMT"), ("rest", "REST")):
+        for reporter, macro in (("logging", "FMT"), ("rest", "REST, or the option `send`")):
             done = self.succeed(program, reporter)
             self.assertEqual((done.stdout, done.stderr), (
                 "", f"no metrics: {reporter}: needs icemetrics/src.hpp to be built with "
                     f"ICEMETRICS_WITH_{macro}\n"))
-
-    def test_the_manuals_python_binding_reports(self):
-        more = """
-try:
-    with open_metrics({}, reports.append) as metrics, scanning(metrics, "c", "n", "t", 1):
-        1 / 0
-except ZeroDivisionError:
-    print(reports[1]["reason"])
-try:
-    open_metrics({"metrics-reporter-impl": "typo"}, print).__enter__()
-except ValueError as refusal:
-    print(refusal)
-"""
-        printed = self.succeed(sys.executable, "-", stdin=blocks("python") + more).stdout
-        self.assertEqual(printed.splitlines(), [
-            "prod.sales.orders 12288", "ZeroDivisionError",
-            'metrics-reporter-impl: unknown reporter "typo"; the known ones are logging, nop'])
 
 
 unittest.main(argv=sys.argv[:1])

@@ -9,6 +9,7 @@ test('api_page', python,
      args: [files('test_api_page.py'), meson.project_source_root(), get_option('otel_prefix')],
      suite: 'once', timeout: 300, priority: 10)
 
-test('first_release', python,
-     args: [files('test_first_release.py'), meson.project_source_root(), get_option('otel_prefix')],
+test('last_release', python,
+     args: [files('test_last_release.py'), meson.project_source_root(), get_option('otel_prefix'),
+            c_library],
      suite: 'matrix', timeout: 300, priority: 10)

@@ -24,6 +24,16 @@ void icemetrics_commit_add(icemetrics_commit* commit, const icemetrics_metric* m
     icemetrics::detail::add_to<icemetrics::commit_metric>(commit, metric, n);
 }
 
+void icemetrics_commit_set(icemetrics_commit* commit, const icemetrics_metric* metric, int64_t n) {
+    if (!commit || !metric) return;
+    if (const auto& builtin = get<1>(metric->builtin))
+        commit->held.set(*builtin, n);
+    else if (metric->is_timer)
+        icemetrics::detail::c_call{__func__}.refuse("metric", "is a timer of the engine's own");
+    else
+        commit->held.set(metric->counter, n);
+}
+
 void icemetrics_commit_finish(icemetrics_commit* commit, const icemetrics_commit_info* info) {
     icemetrics::detail::finish_with(__func__, commit, info);
 }

@@ -1,13 +1,16 @@
 #pragma once
 
 #include <icemetrics/c/detail/c_call.hpp>
+#include <icemetrics/c/detail/c_error_handler.hpp>
 #include <icemetrics/c/detail/c_reporters.hpp>
 #include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/icemetrics.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,9 +19,17 @@
 // The functions of icemetrics.h for errors, contexts, tables and declared metrics.
 namespace icemetrics::detail {
 
+/// With zeros for the members that the caller's release of the header did not have.
+inline icemetrics_options completed(const icemetrics_options* given) noexcept {
+    icemetrics_options all{};
+    std::memcpy(&all, given, (std::min)(given->struct_size, sizeof all));
+    return all;
+}
+
 inline context_options options_from(c_call& call, const icemetrics_options& given) {
-    call.known_flags("flags", given.flags, ICEMETRICS_KEEP_LITERALS);
+    call.known_flags("flags", given.flags, ICEMETRICS_KEEP_LITERALS | ICEMETRICS_JAVA_HASHES);
     context_options options{.mask_literals = (given.flags & ICEMETRICS_KEEP_LITERALS) == 0};
+    if (given.flags & ICEMETRICS_JAVA_HASHES) options.masking = masking::as_java;
     for (const auto each : call.array("unsupported", given.unsupported, given.unsupported_count)) {
         const std::string_view name = call.text("unsupported", each);
         const auto of_scans = metric_named<scan_metric>(name);
@@ -36,12 +47,8 @@ inline context_options options_from(c_call& call, const icemetrics_options& give
 // NOLINTBEGIN(misc-definitions-in-headers): one file of a program includes this
 
 void icemetrics_set_error_handler(icemetrics_line_callback* handler, void* user_data) {
-    icemetrics::detail::guarded(__func__, [=] {
-        icemetrics::set_error_handler([=](const icemetrics::error& failure) {
-            const std::string line = icemetrics::printable(failure.message());
-            if (handler) handler(user_data, line.c_str(), line.size());
-        });
-    });
+    icemetrics::detail::guarded(
+        __func__, [=] { icemetrics::detail::set_c_error_handler(handler, user_data); });
 }
 
 uint64_t icemetrics_error_count() {
@@ -49,49 +56,60 @@ uint64_t icemetrics_error_count() {
 }
 
 int icemetrics_version() {
-    return ICEMETRICS_VERSION_MAJOR * 10000 + ICEMETRICS_VERSION_MINOR * 100 +
-           ICEMETRICS_VERSION_PATCH;
+    return ICEMETRICS_VERSION;
 }
 
 const char* icemetrics_report_explain(icemetrics_report* report, icemetrics_error* error) {
     icemetrics::detail::c_call call{__func__, error};
     if (!report) return nullptr;
     return call.guard([&]() -> const char* {
-        if (report->explained.empty()) {
-            auto text = report->explain(report->held);
-            if (!call.accept(text)) return nullptr;
-            report->explained = *std::move(text);
-        }
-        return report->explained.c_str();
+        if (report->explained.empty()) report->explained = report->explain(call, report->held);
+        return call.ok() ? report->explained.c_str() : nullptr;
     });
+}
+
+const icemetrics_identifier* icemetrics_report_table(const icemetrics_report* report) {
+    return report ? report->table : nullptr;
 }
 
 icemetrics_context* icemetrics_context_open(const icemetrics_options* options,
                                             icemetrics_error* error) {
     using namespace icemetrics::detail;
     c_call call{__func__, error};
-    if (!call.whole("options", options)) return nullptr;
+    if (!call.whole("options", options, offsetof(icemetrics_options, send))) return nullptr;
     return call.guard([&]() -> icemetrics_context* {
-        const auto chosen = options_from(call, *options);
-        const auto properties =
-            call.pairs("properties", options->properties, options->property_count);
+        const icemetrics_options given = completed(options);
+        const auto chosen = options_from(call, given);
+        const auto properties = call.pairs("properties", given.properties, given.property_count);
         if (!call.ok()) return nullptr;
-        auto reporters = reporters_for(*options, properties);
-        if (!call.accept(reporters)) return nullptr;
-        return new icemetrics_context{c_context{*std::move(reporters), chosen}};
+        c_reporters reporters = reporters_for(call, given, properties);
+        if (!call.ok()) return nullptr;
+        return new icemetrics_context{c_context{std::move(reporters.all), chosen}, reporters.rest};
     });
 }
 
 int icemetrics_context_flush(icemetrics_context* context, int64_t timeout_ms) {
-    return !context || context->held.flush(std::chrono::milliseconds{timeout_ms});
+    const bool none_left = !context || context->held.flush(std::chrono::milliseconds{timeout_ms});
+    icemetrics::detail::tell_waiting_errors();
+    return none_left;
+}
+
+void icemetrics_context_stats(const icemetrics_context* context, icemetrics_delivery_stats* stats) {
+    if (!icemetrics::detail::c_call{__func__}.whole("stats", stats)) return;
+    const auto now =
+        context && context->rest ? context->rest->stats() : icemetrics::delivery_stats{};
+    *stats = {stats->struct_size, now.accepted, now.delivered,
+              now.failed,         now.dropped,  now.pending};
 }
 
 void icemetrics_context_close(icemetrics_context* context) {
     if (context) context->held.close();
+    icemetrics::detail::tell_waiting_errors();
 }
 
 void icemetrics_context_free(icemetrics_context* context) {
     delete context;
+    icemetrics::detail::tell_waiting_errors();
 }
 
 icemetrics_table* icemetrics_table_open(icemetrics_context* context, icemetrics_text catalog,
@@ -111,6 +129,7 @@ icemetrics_table* icemetrics_table_open(icemetrics_context* context, icemetrics_
 
 void icemetrics_table_free(icemetrics_table* table) {
     delete table;
+    icemetrics::detail::tell_waiting_errors(); // it may have been the last to hold its context
 }
 
 icemetrics_metric* icemetrics_metric_declare(icemetrics_context* context, icemetrics_text name,
@@ -140,7 +159,7 @@ icemetrics_metric* icemetrics_metric_declare(icemetrics_context* context, icemet
     return call.guard([&] {
         if (!metric.is_declared())
             call.refuse(im::detail::in_quotes(own),
-                        "is declared as the other kind, or memory ran out");
+                        "is declared as the other kind or with another unit, or memory ran out");
         return call.ok() ? new icemetrics_metric{std::move(metric)} : nullptr;
     });
 }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <icemetrics/c/detail/c_call.hpp>
+#include <icemetrics/c/detail/c_parts.hpp>
 #include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/icemetrics.h>
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -27,11 +29,18 @@ inline filter_op predicate_op(c_call& call, int op) noexcept {
 }
 
 inline literal literal_from(c_call& call, const icemetrics_literal& given) {
+    const std::chrono::microseconds time{given.integer};
     switch (given.kind) {
     case ICEMETRICS_INTEGER: return given.integer;
     case ICEMETRICS_FLOATING: return given.floating;
     case ICEMETRICS_STRING: return call.text("values", given.string);
     case ICEMETRICS_BOOLEAN: return given.integer != 0;
+    case ICEMETRICS_DATE: return iso_date(given.integer);
+    case ICEMETRICS_TIME:
+        if (time >= time.zero() && time <= std::chrono::days{1}) return std::chrono::hh_mm_ss{time};
+        return call.refuse("values", "has a time that is not within a day");
+    case ICEMETRICS_TIMESTAMP: return std::chrono::local_time<std::chrono::microseconds>{time};
+    case ICEMETRICS_TIMESTAMPTZ: return std::chrono::sys_time<std::chrono::microseconds>{time};
     default: return call.refuse("values", "has a kind that is none of its constants");
     }
 }
@@ -68,13 +77,22 @@ icemetrics_filter* icemetrics_filter_predicate(int op, icemetrics_text column,
         for (const icemetrics_literal& value : call.array("values", values, value_count))
             literals.push_back(im::detail::literal_from(call, value));
         auto made = im::filter::predicate(chosen, std::move(subject), std::move(literals));
-        return call.accept(made) ? new icemetrics_filter{*std::move(made)} : nullptr;
+        return call.accept(made, ICEMETRICS_BAD_ARGUMENT) ? new icemetrics_filter{*std::move(made)}
+                                                          : nullptr;
     });
 }
 
 icemetrics_filter* icemetrics_filter_constant(int value, icemetrics_error* error) {
     return icemetrics::detail::c_call{__func__, error}.guard(
         [=] { return new icemetrics_filter{icemetrics::filter::constant(value != 0)}; });
+}
+
+icemetrics_filter* icemetrics_filter_from_json(icemetrics_text json, icemetrics_error* error) {
+    icemetrics::detail::c_call call{__func__, error};
+    return call.guard([&]() -> icemetrics_filter* {
+        auto read = icemetrics::detail::filter_in(call, call.text("json", json));
+        return read ? new icemetrics_filter{*std::move(read)} : nullptr;
+    });
 }
 
 icemetrics_filter* icemetrics_filter_from_trusted_json(icemetrics_text json,

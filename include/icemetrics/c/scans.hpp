@@ -2,12 +2,14 @@
 
 #include <icemetrics/c/detail/c_events.hpp>
 #include <icemetrics/c/detail/c_operations.hpp>
+#include <icemetrics/c/detail/c_parts.hpp>
 #include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/icemetrics.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 // The functions of icemetrics.h for scans.
 
@@ -16,6 +18,11 @@
 icemetrics_scan* icemetrics_scan_start(icemetrics_table* table) {
     if (!table) return nullptr;
     return icemetrics::detail::handle_for<icemetrics_scan>(__func__, table->held.start_scan());
+}
+
+icemetrics_scan* icemetrics_share_start(icemetrics_table* table) {
+    if (!table) return nullptr;
+    return icemetrics::detail::handle_for<icemetrics_scan>(__func__, table->held.start_share());
 }
 
 void icemetrics_scan_manifests_listed(icemetrics_scan* scan, int content, int64_t count) {
@@ -68,6 +75,28 @@ void icemetrics_scan_so_far(const icemetrics_scan* scan, const icemetrics_text* 
         const auto now = scan->held.so_far();
         for (std::size_t i = 0; i < wanted.size(); ++i)
             into[i] = now[call.text("names", wanted[i])].value_or(ICEMETRICS_ABSENT);
+    });
+}
+
+size_t icemetrics_scan_so_far_json(const icemetrics_scan* scan, char* buffer, size_t size) {
+    namespace im = icemetrics;
+    im::detail::c_call call{__func__};
+    const auto into = call.array("buffer", buffer, size);
+    if (!into.empty()) into[0] = '\0';
+    return call.guard([&] {
+        const std::string json =
+            im::to_json(scan ? scan->held.so_far() : im::metric_map<im::scan_metric>{});
+        if (!into.empty()) into[json.copy(into.data(), into.size() - 1)] = '\0';
+        return call.ok() ? json.size() : 0;
+    });
+}
+
+int icemetrics_scan_merge(icemetrics_scan* scan, icemetrics_text json, icemetrics_error* error) {
+    icemetrics::detail::c_call call{__func__, error};
+    return call.guard([&] {
+        const auto counts = icemetrics::detail::counts_in(call, call.text("json", json));
+        if (counts && scan) scan->held.merge(*counts);
+        return counts.has_value();
     });
 }
 

@@ -11,41 +11,53 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace icemetrics::detail {
 
 /// One call from C. It checks arguments, tells of the first failure, and answers with empty values
-/// from there on, so that a function runs straight through and asks once. It allocates nothing.
+/// from there on, so that a function runs straight through and asks once. Checking allocates
+/// nothing.
 class c_call {
 public:
     /// Without an `out` the failure goes to the error handler.
     explicit c_call(const char* function, icemetrics_error* out = nullptr) noexcept
         : function_(function), out_(out) {
-        if (out) out->message[0] = '\0';
+        if (!out) return;
+        out->message[0] = '\0';
+        out->kind = ICEMETRICS_OK;
     }
 
     [[nodiscard]] bool ok() const noexcept { return ok_; }
 
     /// Always false. `what` is the argument or property at fault, and may be empty.
-    [[gnu::always_inline]] bool refuse(std::string_view what, std::string_view cause) noexcept {
-        if (ok_) tell(function_, out_, what, cause);
+    [[gnu::always_inline]] bool refuse(std::string_view what, std::string_view cause,
+                                       std::uint8_t kind = ICEMETRICS_BAD_ARGUMENT) noexcept {
+        if (ok_) tell(function_, out_, what, cause, kind);
         ok_ = false;
         return false;
     }
 
-    /// Refuses with its error, if it is one. True if nothing has been refused.
-    template <class T>
-    bool accept(const result<T>& made) noexcept {
-        return made ? ok_ : refuse(made.error().where, made.error().cause);
+    /// For a part that the host has not asked for. Always false.
+    bool refuse_unbuilt(std::string_view what, std::string_view macro) {
+        return refuse(what, "needs icemetrics/src.hpp to be built with " + std::string{macro},
+                      ICEMETRICS_NOT_BUILT);
     }
 
-    /// The pointer that `work` returns, or null if it throws.
+    /// Refuses with its error, if it is one. True if nothing has been refused.
+    template <class T>
+    bool accept(const result<T>& made, std::uint8_t kind) noexcept {
+        return made ? ok_ : refuse(made.error().where, made.error().cause, kind);
+    }
+
+    /// What `work` returns, or null or zero if it throws.
     template <std::invocable Work>
     std::invoke_result_t<Work> guard(Work work) noexcept {
         std::invoke_result_t<Work> made{};
-        try_to([&] { made = work(); }, [this](const char* cause) { refuse({}, cause); });
+        try_to([&] { made = work(); },
+               [this](const char* cause) { refuse({}, cause, ICEMETRICS_NO_MEMORY); });
         return made;
     }
 
@@ -54,11 +66,12 @@ public:
         return (value >= 0 && value <= last) || refuse(name, "is none of its constants");
     }
 
-    /// Whether the struct is there, with all the members of this release.
+    /// Whether the struct is there, with all the members that it had at first.
     template <class Struct>
-    [[gnu::always_inline]] bool whole(const char* name, const Struct* given) noexcept {
+    [[gnu::always_inline]] bool whole(const char* name, const Struct* given,
+                                      std::size_t least = sizeof(Struct)) noexcept {
         if (!given) return refuse(name, "is null");
-        return given->struct_size >= sizeof(Struct) ||
+        return given->struct_size >= least ||
                refuse(name, "must have its sizeof as its struct_size");
     }
 
@@ -90,9 +103,10 @@ public:
 private:
     // Static, so that an event's call need not lie in memory.
     [[gnu::cold, gnu::noinline]] static void tell(const char* function, icemetrics_error* out,
-                                                  std::string_view what,
-                                                  std::string_view cause) noexcept {
+                                                  std::string_view what, std::string_view cause,
+                                                  std::uint8_t kind) noexcept {
         icemetrics_error own;
+        if (out) out->kind = kind;
         char* const message = (out ? out : &own)->message;
         std::size_t size = 0;
         for (const std::string_view part :

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <icemetrics/c/detail/c_call.hpp>
+#include <icemetrics/c/detail/c_error_handler.hpp>
 #include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/icemetrics.h>
 
@@ -57,6 +58,7 @@ template <class Given>
 void finish_with(const char* function, auto* handle, const Given* given) noexcept {
     c_call call{function};
     if (handle) handle->held.finish([&] { return checked_info(call, given); });
+    tell_waiting_errors();
 }
 
 /// The counts are reported even if the other arguments are wrong.
@@ -67,6 +69,7 @@ void fail_with(const char* function, auto* handle, icemetrics_text reason,
     c_call call{function};
     handle->held.fail(call.text("reason", reason),
                       [&] { return given ? checked_info(call, given) : std::nullopt; });
+    tell_waiting_errors();
 }
 
 } // namespace icemetrics::detail

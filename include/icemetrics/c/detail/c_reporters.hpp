@@ -1,66 +1,20 @@
 #pragma once
 
+#include <icemetrics/c/detail/c_call.hpp>
+#include <icemetrics/c/detail/c_identifier.hpp>
+#include <icemetrics/c/detail/c_parts.hpp>
+#include <icemetrics/c/detail/c_transport.hpp>
 #include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/delivery.hpp>
 #include <icemetrics/icemetrics.h>
 
-#if defined(ICEMETRICS_WITH_REST)
-#include <icemetrics/rest.hpp> // only if asked for
-#elif defined(ICEMETRICS_WITH_FMT)
-#include <icemetrics/icemetrics.hpp> // only if asked for
-#endif
-
 #include <algorithm>
 #include <string>
-#include <string_view>
+#include <type_traits>
 #include <utility>
 
-// The reporters of a context made in C, and all that depends on which libraries the host links.
+// The reporters of a context made in C.
 namespace icemetrics::detail {
-
-inline error left_out(std::string_view what, const char* macro) {
-    return {std::string{what}, std::string{"needs icemetrics/src.hpp to be built with "} + macro};
-}
-
-#if defined(ICEMETRICS_WITH_FMT) || defined(ICEMETRICS_WITH_REST)
-
-template <builtin_report Report>
-result<std::string> explained(const void* report) {
-    return explain(*static_cast<const Report*>(report));
-}
-
-inline result<reporter_registry> registry_with_logging(const icemetrics_options& options,
-                                                       const reporter_choice&) {
-    if (!options.on_log) return reporter_registry{};
-    return reporter_registry{logging_reporter{
-        [log = options.on_log, user_data = options.user_data](const std::string& line) {
-            log(user_data, line.c_str(), line.size());
-        }}};
-}
-
-#else
-
-template <builtin_report Report>
-result<std::string> explained(const void*) {
-    return left_out("explaining", "ICEMETRICS_WITH_FMT");
-}
-
-inline result<reporter_registry> registry_with_logging(const icemetrics_options&,
-                                                       const reporter_choice& chosen) {
-    if (std::count(chosen.names.begin(), chosen.names.end(), logging_name) > 0)
-        return left_out(logging_name, "ICEMETRICS_WITH_FMT");
-    return reporter_registry{noop_reporter{}};
-}
-
-#endif
-
-inline result<void> add_rest([[maybe_unused]] reporter_registry& registry) {
-#ifdef ICEMETRICS_WITH_REST
-    return register_rest_reporter(registry);
-#else
-    return left_out(rest_name, "ICEMETRICS_WITH_REST");
-#endif
-}
 
 struct callback_reporter {
     icemetrics_report_callback* callback;
@@ -69,21 +23,50 @@ struct callback_reporter {
     template <builtin_report Report>
     void report(const Report& report) const {
         const std::string json = to_json(report);
-        icemetrics_report handle{&report, &explained<Report>};
+        const c_identifier table{*report.identifier};
+        icemetrics_report handle{&report, &explained<Report>, table.get()};
         callback(user_data, json.c_str(), json.size(), &handle);
     }
 };
 
-inline result<any_reporter> reporters_for(const icemetrics_options& options,
-                                          const string_map& properties) {
+struct c_reporters {
+    any_reporter all;
+    const delivery_owner* rest = nullptr; ///< Among them, if it is there.
+};
+
+/// Empty if `call` refuses.
+inline c_reporters reporters_for(c_call& call, const icemetrics_options& options,
+                                 const string_map& properties) {
     const reporter_choice chosen{properties};
-    result<reporter_registry> registry = registry_with_logging(options, chosen);
-    if (!registry) return registry.error();
-    if (chosen.rest)
-        if (const result<void> added = add_rest(*registry); !added) return added.error();
-    result<any_reporter> configured = registry->build(properties);
-    if (!configured || !options.on_report) return configured;
-    return combine(callback_reporter{options.on_report, options.user_data}, *std::move(configured));
+    const bool logs = std::count(chosen.names.begin(), chosen.names.end(), logging_name) > 0;
+    reporter_registry registry = registry_with_logging(call, options, logs);
+
+    c_reporters made;
+    const auto add_rest = [&](auto make) {
+        const auto make_and_note = [&made, make](const string_map& from) -> result<any_reporter> {
+            auto rest = make(from);
+            if (!rest) return rest.error();
+            any_reporter erased{*std::move(rest)};
+            made.rest = erased.target<std::remove_cvref_t<decltype(*make(from))>>();
+            return erased;
+        };
+        call.accept(registry.add(rest_name, make_and_note), ICEMETRICS_BAD_ARGUMENT);
+    };
+    if (options.send)
+        add_rest([&](const string_map& from) {
+            return basic_rest_reporter<c_transport>::from_properties(from, c_transport{options});
+        });
+    else
+        offer_curl(call, chosen.rest, add_rest);
+    if (!call.ok()) return {};
+
+    result<any_reporter> configured = registry.build(properties);
+    if (!call.accept(configured, ICEMETRICS_BAD_PROPERTY)) return {};
+    made.all = *std::move(configured);
+    if (options.on_report)
+        made.all =
+            combine(callback_reporter{options.on_report, options.user_data}, std::move(made.all));
+    return made;
 }
 
 } // namespace icemetrics::detail

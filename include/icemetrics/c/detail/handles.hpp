@@ -1,6 +1,7 @@
 #pragma once
 
-#include <icemetrics/core.hpp>
+#include <icemetrics/c/detail/c_call.hpp>
+#include <icemetrics/delivery.hpp>
 #include <icemetrics/icemetrics.h>
 
 #include <optional>
@@ -17,6 +18,7 @@ using c_context = context<per_thread_storage, any_reporter>;
 
 struct icemetrics_context {
     icemetrics::detail::c_context held;
+    const icemetrics::detail::delivery_owner* rest; ///< Its reporter `rest`, or null.
 };
 
 struct icemetrics_table {
@@ -55,6 +57,7 @@ struct icemetrics_metric {
 
 struct icemetrics_report {
     const void* held;
-    icemetrics::result<std::string> (*explain)(const void*);
+    std::string (*explain)(icemetrics::detail::c_call&, const void*);
+    const icemetrics_identifier* table;
     std::string explained{};
 };
