@@ -8,12 +8,13 @@
 
 namespace iceberg {
 
-const metrics_t& connection_metrics::metrics_for(const std::string& catalog_uri) {
+const metrics_t& connection_metrics::metrics_for(duckdb::ClientContext& connection,
+                                                 const std::string& catalog_uri) {
     if (metrics_ && catalog_uri == catalog_uri_) return *metrics_;
     auto catalog = im::basic_rest_reporter<curl_client>::from_properties(
         {{"uri", catalog_uri},
          {"rest-metrics-reporting-enabled", catalog_uri.empty() ? "false" : "true"}},
-        {});
+        {&connection});
     if (!catalog)
         throw duckdb::InvalidInputException("%s: %s", catalog_setting, catalog.error().message());
     catalog_uri_ = catalog_uri;
@@ -28,7 +29,7 @@ connection_metrics::start_scan(duckdb::ClientContext& context, const std::vector
     context.TryGetCurrentSetting(catalog_setting, uri);
 
     const std::lock_guard lock{mutex_};
-    const auto table = metrics_for(uri.IsNull() ? "" : uri.ToString())
+    const auto table = metrics_for(context, uri.IsNull() ? "" : uri.ToString())
                            .table("", std::span{name}.first(name.size() - 1), name.back());
     query_id_ = std::to_string(context.transaction.GetActiveQuery());
     return running_.emplace_back(std::make_shared<file_list>(table, std::move(request)));

@@ -33,7 +33,7 @@ public:
                   duckdb::optional_ptr<duckdb::ErrorData> error) override;
 
 private:
-    const metrics_t& metrics_for(const std::string& catalog_uri);
+    const metrics_t& metrics_for(duckdb::ClientContext& connection, const std::string& catalog_uri);
 
     std::mutex mutex_;
     im::any_reporter always_;

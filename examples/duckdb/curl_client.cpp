@@ -8,7 +8,18 @@
 
 namespace iceberg {
 
-icemetrics::http_response curl_client::send(const icemetrics::http_request& request) {
+std::string curl_client::capture(const icemetrics::table_identifier&) const {
+    duckdb::Value token;
+    connection->TryGetCurrentSetting(token_setting, token);
+    return token.IsNull() ? "" : token.ToString();
+}
+
+icemetrics::http_response curl_client::send(const icemetrics::http_request& request,
+                                            const std::string& token) {
+    if (token.find_first_of("\r\n") != std::string::npos)
+        return {.failure = icemetrics::http_failure::interrupted,
+                .failure_text = "the token has a line break"};
+
     const std::unique_ptr<CURL, void (*)(CURL*)> curl{curl_easy_init(), curl_easy_cleanup};
     std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{nullptr, curl_slist_free_all};
     for (const auto& [name, value] : request.headers)
@@ -22,6 +33,10 @@ icemetrics::http_response curl_client::send(const icemetrics::http_request& requ
     };
     curl_easy_setopt(curl.get(), CURLOPT_URL, request.url.c_str());
     curl_easy_setopt(curl.get(), CURLOPT_HTTPHEADER, headers.get());
+    if (!token.empty()) {
+        curl_easy_setopt(curl.get(), CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(curl.get(), CURLOPT_XOAUTH2_BEARER, token.c_str());
+    }
     curl_easy_setopt(curl.get(), CURLOPT_POSTFIELDS, request.body.c_str());
     curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
     curl_easy_setopt(curl.get(), CURLOPT_NOSIGNAL, 1L);

@@ -1,6 +1,7 @@
 #include "iceberg_files.hpp"
 
 #include "connection_metrics.hpp"
+#include "curl_client.hpp"
 #include "file_list.hpp"
 
 #include <duckdb.hpp>
@@ -172,9 +173,11 @@ void load_extension(duckdb::DuckDB& database, const im::any_reporter& always) {
     files.function_info = std::move(info);
 
     duckdb::ExtensionLoader{*database.instance, "iceberg_files"}.RegisterFunction(files);
-    duckdb::DBConfig::GetConfig(*database.instance)
-        .AddExtensionOption(catalog_setting, "The URI of the REST catalog that gets scan reports",
-                            LogicalType::VARCHAR, Value{""});
+    duckdb::DBConfig& config = duckdb::DBConfig::GetConfig(*database.instance);
+    config.AddExtensionOption(token_setting, "The bearer token for the REST catalog",
+                              LogicalType::VARCHAR, Value{""});
+    config.AddExtensionOption(catalog_setting, "The URI of the REST catalog that gets scan reports",
+                              LogicalType::VARCHAR, Value{""});
 }
 
 } // namespace iceberg

@@ -13,4 +13,4 @@ test('duckdb',
 
 test('duckdb_program', python,
      args: [files('test_program.py'), icemetrics_duckdb, meson.project_source_root()],
-     suite: 'matrix')
+     env: harness_env, suite: 'matrix', timeout: 120)

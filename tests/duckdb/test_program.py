@@ -7,6 +7,8 @@ import sys
 import unittest
 from pathlib import Path
 
+from loopback_catalog import loopback_catalog
+
 PROGRAM, SOURCE = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
 
 
@@ -27,6 +29,17 @@ class Program(unittest.TestCase):
         printed = run(sql.replace('\\"', '"')).stdout.splitlines()
         for line in shown.splitlines():
             self.assertIn(line, printed)
+
+    def test_100_processes_of_one_query_each_deliver_with_their_connections_token(self):
+        with loopback_catalog() as catalog:
+            for number in range(100):
+                done = run(f"SET iceberg_metrics_catalog = '{catalog.uri}';"
+                           f"SET iceberg_metrics_token = 'secret-{number}';"
+                           "FROM iceberg_files('tests/fixtures/tables/users')")
+                self.assertEqual(done.returncode, 0, done.stderr)
+                self.assertNotIn("secret", done.stderr)
+        self.assertEqual([token for _, token, _ in catalog.posted],
+                         [f"Bearer secret-{number}" for number in range(100)])
 
     def test_errors_are_duckdbs_and_set_the_status(self):
         for sql, cause in (("FROM iceberg_files('nowhere')", "Invalid Input Error: .*nowhere"),
