@@ -5,3 +5,8 @@ project(icemetrics LANGUAGES CXX)
 set(_icemetrics_include_dir "${CMAKE_CURRENT_SOURCE_DIR}/include")
 set(icemetrics_FIND_COMPONENTS ${ICEMETRICS_COMPONENTS})
 include(.packaging/icemetrics-targets.cmake)
+
+option(ICEMETRICS_LIBRARY "Build libicemetrics, which has the functions of icemetrics.h" OFF)
+if(ICEMETRICS_LIBRARY)
+  add_subdirectory(.packaging/c)
+endif()

@@ -1,4 +1,4 @@
-project('icemetrics', 'cpp', version: '0.1.0', meson_version: '>=1.0',
+project('icemetrics', 'cpp', version: '0.2.0', meson_version: '>=1.0',
         default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=debugoptimized',
                           'pkgconfig.relocatable=true'])
 
@@ -30,20 +30,27 @@ else
                   '-lopentelemetry_common'])
 endif
 
-icemetrics_fmt_dep = declare_dependency(dependencies: [icemetrics_dep, fmt_dep],
-                                        compile_args: '-DICEMETRICS_WITH_FMT')
-icemetrics_json_dep = declare_dependency(dependencies: [icemetrics_dep, boost_json_dep])
-icemetrics_rest_dep = declare_dependency(
-    dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, curl_dep],
-    compile_args: '-DICEMETRICS_WITH_REST')
-icemetrics_otel_dep = declare_dependency(dependencies: [icemetrics_dep, otel_api_dep])
-icemetrics_prometheus_dep = declare_dependency(dependencies: [icemetrics_dep, prometheus_dep])
-
-meson.override_dependency('icemetrics-fmt', icemetrics_fmt_dep)
-meson.override_dependency('icemetrics-json', icemetrics_json_dep)
-meson.override_dependency('icemetrics-rest', icemetrics_rest_dep)
-meson.override_dependency('icemetrics-otel', icemetrics_otel_dep)
-meson.override_dependency('icemetrics-prometheus', icemetrics_prometheus_dep)
+# Declares icemetrics_fmt_dep and the others, which are also the dependencies icemetrics-fmt etc.
+libraries = {'fmt': fmt_dep, 'json': boost_json_dep, 'rest': curl_dep, 'otel': otel_api_dep,
+             'prometheus': prometheus_dep}
+components = {}
+foreach line : import('fs').read('.packaging/components.txt').strip().split('\n')
+  if line.startswith('#')
+    continue
+  endif
+  row = line.split('|')
+  name = row[0].strip()
+  part = {'bases': row[1].split(), 'pkg-config': row[3].strip(),
+          'cflags': row[2].strip() == '' ? [] : ['-D' + row[2].strip()]}
+  components += {name: part}
+  needs = [icemetrics_dep, libraries[name]]
+  foreach base : part['bases']
+    needs += [get_variable(f'icemetrics_@base@_dep')]
+  endforeach
+  declared = declare_dependency(dependencies: needs, compile_args: part['cflags'])
+  set_variable(f'icemetrics_@name@_dep', declared)
+  meson.override_dependency(f'icemetrics-@name@', declared)
+endforeach
 
 cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow'), language: 'cpp')
@@ -54,8 +61,12 @@ endif
 if get_option('libicemetrics') or get_option('tests') or get_option('benchmarks')
   subdir('.packaging/c')
 endif
-if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+with_examples = get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+with_tools = get_option('tools').disable_auto_if(not with_examples).allowed()
+if with_tools or with_examples
   subdir('tools')
+endif
+if with_examples
   subdir('examples')
 endif
 if get_option('tests')

@@ -3,18 +3,19 @@
 install_subdir('..' / headers / 'icemetrics', install_dir: get_option('includedir'))
 
 pkgconfig = import('pkgconfig')
-foreach name, part : {
-  'icemetrics': {'libraries': '-pthread'},
-  'icemetrics-fmt': {'requires': ['icemetrics', 'fmt >= 7.1'],
-                     'extra_cflags': '-DICEMETRICS_WITH_FMT'},
-  'icemetrics-json': {'requires': 'icemetrics', 'libraries': '-lboost_json'},
-  'icemetrics-rest': {'requires': ['icemetrics-fmt', 'icemetrics-json', 'libcurl >= 7.66'],
-                      'extra_cflags': '-DICEMETRICS_WITH_REST'},
-  'icemetrics-otel': {'requires': ['icemetrics', 'opentelemetry_api']},
-  'icemetrics-prometheus': {'requires': ['icemetrics', 'prometheus-cpp-core']},
-}
-  pkgconfig.generate(name: name, description: 'Apache Iceberg metrics reporting for C++20',
-                     install_dir: get_option('datadir') / 'pkgconfig', kwargs: part)
+described = {'description': 'Apache Iceberg metrics reporting for C++20',
+             'install_dir': get_option('datadir') / 'pkgconfig'}
+pkgconfig.generate(name: 'icemetrics', libraries: '-pthread', kwargs: described)
+foreach name, part : components
+  requires = ['icemetrics']
+  foreach base : part['bases']
+    requires += f'icemetrics-@base@'
+  endforeach
+  library = [part['pkg-config']]
+  has_package = not library[0].startswith('-l')
+  pkgconfig.generate(name: f'icemetrics-@name@', requires: requires + (has_package ? library : []),
+                     libraries: has_package ? [] : library, extra_cflags: part['cflags'],
+                     kwargs: described)
 endforeach
 
 # Written without meson's cmake module, so that installing needs no CMake.
@@ -31,4 +32,4 @@ foreach name : ['icemetrics-config.cmake', 'icemetrics-config-version.cmake']
   configure_file(input: name + '.in', output: name, configuration: cmake_values,
                  format: 'cmake@', install_dir: cmake_dir)
 endforeach
-install_data('icemetrics-targets.cmake', install_dir: cmake_dir)
+install_data('icemetrics-targets.cmake', 'components.txt', install_dir: cmake_dir)

@@ -4,3 +4,6 @@ if not get_option('examples').disabled()
               meson.project_version(), cxx11_engine],
        depends: [icemetrics_plan, icemetrics_explain], suite: 'matrix', timeout: 600, priority: 10)
 endif
+
+test('c_library', python, args: [files('test_c_library.py'), meson.project_source_root()],
+     suite: 'matrix', timeout: 600, priority: 10)

@@ -5,6 +5,7 @@ Usage: test_packaging.py SOURCE_DIR BUILD_DIR VERSION CXX11_ENGINE
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -100,6 +101,18 @@ class WaysIn(unittest.TestCase):
     def test_find_package(self):
         self.cmake(f"find_package(icemetrics {VERSION} CONFIG REQUIRED)", "icemetrics::icemetrics",
                    f"-DCMAKE_PREFIX_PATH={PREFIX}")
+
+    def test_find_package_takes_no_release_of_another_series(self):
+        major, minor, patch = map(int, VERSION.split("."))
+        series, earlier, later = (f"{major}.{each}" for each in (minor, minor - 1, minor + 1))
+        asked = {series: 1, earlier: 0, later: 0, f"{series}.{patch + 1}": 0, f"{major + 1}": 0,
+                 f"{earlier}...<{later}": 1, f"{earlier}...<{series}": 0}
+        (self.folder / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.19)\nproject(consumer CXX)\n" + "".join(
+                f"find_package(icemetrics {version} CONFIG QUIET)\n"
+                'message(STATUS "found ${icemetrics_FOUND}")\n' for version in asked))
+        log = run("cmake", "-S", ".", "-B", "out", f"-DCMAKE_PREFIX_PATH={PREFIX}", cwd=self.folder)
+        self.assertEqual(dict(zip(asked, map(int, re.findall(r"-- found (\d)", log)))), asked)
 
     def test_find_package_with_components(self):
         self.cmake("find_package(icemetrics CONFIG REQUIRED COMPONENTS fmt json rest prometheus)",
