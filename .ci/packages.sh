@@ -16,7 +16,7 @@ exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-http
 test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19
                zstd)
 matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
-                 g++-mingw-w64-x86-64-posix chromium)
+                 g++-mingw-w64-x86-64-posix chromium python3-venv)
 lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy)
 benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
@@ -113,7 +113,23 @@ duckdb_prefix() {
   if [ -n "$prefix" ] && [ -d "$prefix/duckdb" ]; then echo "$prefix"; fi
 }
 
-# Likewise for folly, in the build that leaves malloc alone.
+# Prints the Python of a private environment that has PyIceberg, and a mypy that can read it.
+pyiceberg_python() {
+  local folder=$cache/pyiceberg wanted=examples/pyiceberg/requirements.txt
+  mkdir -p "$cache"
+  (
+    flock 9
+    cmp -s "$wanted" "$folder/requirements.txt" && exit
+    need python3-venv
+    say "installing from PyPI into $folder: $(cat "$wanted") and mypy"
+    python3 -m venv --clear "$folder" &&
+      "$folder/bin/pip" install -q --disable-pip-version-check -r "$wanted" "mypy==2.5.0" >&2 &&
+      cp "$wanted" "$folder"
+  ) 9>"$cache/pyiceberg.lock" || return
+  echo "$folder/bin/python"
+}
+
+# Prints where folly is, in the build that leaves malloc alone.
 folly_prefix() { .ci/conda-prefix folly folly=2026.01.12.00=hca3a2f7_0; }
 
 # Java Iceberg's tools and the specification's schema are not part of the project.

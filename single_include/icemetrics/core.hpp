@@ -2012,6 +2012,87 @@ struct metric_timings {
 
 } // namespace icemetrics::detail
 
+// ---- support/detail/host_needs.hpp --------------------------------------------------------------
+
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// What must still be alive for some code to run, which decides whether it may during `exit`.
+enum class host_needs : std::uint8_t {
+    nothing, ///< The library's own code.
+    statics, ///< A C++ host's, which may use any static object.
+    runtime, ///< A callback given through C. Its interpreter may have ended before `exit` began.
+};
+
+constexpr bool may_run_at_exit(host_needs needs, bool statics_intact) noexcept {
+    return needs == host_needs::nothing || (needs == host_needs::statics && statics_intact);
+}
+
+/// Set on the threads that the library starts.
+inline bool& on_worker_thread() noexcept {
+    static constinit thread_local bool is_worker = false;
+    return is_worker;
+}
+
+} // namespace icemetrics::detail
+
+// ---- support/detail/try_to.hpp ------------------------------------------------------------------
+
+#include <chrono>
+#include <concepts>
+#include <exception>
+#include <thread>
+
+namespace icemetrics::detail {
+
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+
+/// The text of the exception that is being handled.
+///
+/// What is no C++ exception is glibc ending the thread, as Python asks it to for a daemon thread
+/// at exit. That cannot pass the `noexcept` calls above, and glibc aborts the process if it is
+/// swallowed. So the thread stays here until the process ends.
+[[gnu::cold, gnu::noinline]] inline const char* current_failure() noexcept {
+    while (!std::current_exception()) std::this_thread::sleep_for(std::chrono::hours{1});
+    try {
+        throw;
+    } catch (const std::exception& failure) {
+        return failure.what();
+    } catch (...) {
+        return "unknown exception";
+    }
+}
+
+/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
+template <std::invocable Work, std::invocable<const char*> OnFailure>
+bool try_to(Work&& work, OnFailure on_failure) noexcept {
+    try {
+        work();
+        return true;
+    } catch (...) {
+        on_failure(current_failure());
+        return false;
+    }
+}
+
+#else
+
+template <std::invocable Work, std::invocable<const char*> OnFailure>
+bool try_to(Work&& work, OnFailure) noexcept {
+    work();
+    return true;
+}
+
+#endif
+
+template <std::invocable Work>
+bool try_to(Work&& work) noexcept {
+    return try_to(work, [](const char*) {});
+}
+
+} // namespace icemetrics::detail
+
 // ---- support/error_handler.hpp ------------------------------------------------------------------
 
 #include <atomic>
@@ -2019,32 +2100,12 @@ struct metric_timings {
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <string>
 #include <string_view>
 #include <utility>
 
 namespace icemetrics {
 namespace detail {
-
-/// Runs `work`; if it throws, calls `on_failure` with the exception's text. True if it did not.
-template <std::invocable Work, std::invocable<const char*> OnFailure>
-bool try_to(Work&& work, [[maybe_unused]] OnFailure on_failure) noexcept {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    try {
-        work();
-        return true;
-    } catch (const std::exception& failure) {
-        on_failure(failure.what());
-    } catch (...) {
-        on_failure("unknown exception");
-    }
-    return false;
-#else
-    work();
-    return true;
-#endif
-}
 
 /// One installed handler, with its own allowance of calls.
 class error_listener {
@@ -2056,6 +2117,7 @@ public:
     /// Replaced handlers are never freed, since another thread may be inside one. The link keeps
     /// them reachable for leak checkers.
     error_listener* replaced = nullptr;
+    host_needs needs = host_needs::statics;
 
 protected:
     ~error_listener() = default;
@@ -2104,12 +2166,29 @@ inline error_channel& errors() noexcept {
     return channel;
 }
 
+template <std::invocable<const error&> Handler>
+void install_handler(Handler handler, host_needs needs) {
+    auto* listener = new rate_limited_listener<Handler>(std::move(handler));
+    listener->needs = needs;
+    listener->replaced = errors().listener.exchange(listener, std::memory_order_acq_rel);
+}
+
+/// Each lost report counts as one, though the handler may hear of many at once.
+inline void count_errors(std::uint64_t failures) noexcept {
+    errors().count.fetch_add(failures, std::memory_order_relaxed);
+}
+
+[[gnu::cold, gnu::noinline]] inline void tell_handler(std::string_view where,
+                                                      std::string_view cause) noexcept {
+    if (auto* listener = errors().listener.load(std::memory_order_acquire))
+        try_to([&] { listener->hear(where, cause); });
+}
+
 /// Counts a failure that has no caller to return to, and tells the handler.
 [[gnu::cold, gnu::noinline]] inline void raise_error(std::string_view where,
                                                      std::string_view cause) noexcept {
-    errors().count.fetch_add(1, std::memory_order_relaxed);
-    if (auto* listener = errors().listener.load(std::memory_order_acquire))
-        try_to([&] { listener->hear(where, cause); }, [](const char*) {});
+    count_errors(1);
+    tell_handler(where, cause);
 }
 
 /// Runs `work`, and turns whatever it throws into a raised error. True if it did not throw.
@@ -2128,17 +2207,16 @@ bool guarded(const char* where, Work&& work) noexcept {
 /// A shared library with hidden visibility has a handler and a count of its own.
 template <std::invocable<const error&> Handler>
 void set_error_handler(Handler handler) {
-    auto* listener = new detail::rate_limited_listener<Handler>(std::move(handler));
-    listener->replaced = detail::errors().listener.exchange(listener, std::memory_order_acq_rel);
+    detail::install_handler(std::move(handler), detail::host_needs::statics);
 }
 
 /// Goes back to only counting.
 template <std::same_as<std::nullptr_t> Null>
 void set_error_handler(Null) {
-    set_error_handler([](const error&) {});
+    detail::install_handler([](const error&) {}, detail::host_needs::nothing);
 }
 
-/// All failures so far, whether or not the handler heard of them.
+/// All failures so far, whether or not the handler heard of them. Each lost report is one.
 [[nodiscard]] inline std::uint64_t error_count() noexcept {
     return detail::errors().count.load(std::memory_order_relaxed);
 }
@@ -2152,7 +2230,7 @@ void set_error_handler(Null) {
 
 namespace icemetrics::detail {
 
-/// The running totals of an engine's own counters and timers.
+/// Totals of an engine's own counters and timers, for one thread.
 using custom_tally = named_list<custom_metric>;
 
 /// Not an assignment, which is much more code.
@@ -2160,15 +2238,19 @@ using custom_tally = named_list<custom_metric>;
     to = custom_tally{from};
 }
 
-inline void raise_wrong_kind(std::string_view name) noexcept {
-    raise_error(name, "is used both as a counter and as a timer; the value was dropped");
+inline constexpr const char* two_kinds =
+    "is used both as a counter and as a timer; the value was dropped";
+inline constexpr const char* two_units = "is used with two units; the value was dropped";
+
+/// Why the two cannot be added up; null if they can. Timers must be in the same `time_unit`.
+inline const char* mismatch(const custom_metric& a, const custom_metric& b) noexcept {
+    if (a.timer.has_value() != b.timer.has_value()) return two_kinds;
+    if (a.other_unit != b.other_unit || (a.counter && a.counter->unit != b.counter->unit))
+        return two_units;
+    return nullptr;
 }
 
-inline void raise_wrong_unit(std::string_view name) noexcept {
-    raise_error(name, "is used with two units; the value was dropped");
-}
-
-/// A name keeps the kind and the unit of its first use. Timers must be in the same `time_unit`.
+/// A name keeps the kind and the unit of its first use.
 void accumulate(std::same_as<custom_tally> auto& totals, std::string_view name,
                 const custom_metric& more) noexcept {
     guarded("custom metric", [&] {
@@ -2176,18 +2258,16 @@ void accumulate(std::same_as<custom_tally> auto& totals, std::string_view name,
         if (!total.counter && !total.timer) {
             total = {more.counter, more.timer, {}, more.declared};
             total.other_unit = more.other_unit; // last, since it may throw
-        } else if (total.timer.has_value() != more.timer.has_value()) {
-            raise_wrong_kind(name);
-        } else if (total.other_unit != more.other_unit) {
-            raise_wrong_unit(name);
-        } else if (total.counter) {
+            return;
+        }
+        if (const char* cause = mismatch(total, more)) return raise_error(name, cause);
+        total.declared |= more.declared;
+        if (total.counter) {
             total.counter->value = wrapping_add(total.counter->value, more.counter->value);
-            total.declared |= more.declared;
         } else {
             total.timer->count = wrapping_add(total.timer->count, more.timer->count);
             total.timer->total_duration =
                 wrapping_add(total.timer->total_duration, more.timer->total_duration);
-            total.declared |= more.declared;
         }
     });
 }
@@ -2212,6 +2292,10 @@ namespace icemetrics {
 /// A storage policy decides how counts are held. Its `cells<N>` is N integers that start at zero:
 /// `add(index, n)` adds to one, and `read()` gives them all. One `cells` object holds all the
 /// counters of a scan, so whatever a policy spends for each thread, it spends once a scan.
+///
+/// An event such as `task_planned` moves several counters. Cells that pay for a lock or a look-up
+/// can pay once for all of them, with the optional member `add_all(event) noexcept`. That must call
+/// `event(counts)` once, with anything that has an `add(index, n)`.
 template <class S>
 concept storage_policy =
     std::default_initializable<typename S::template cells<2>> &&
@@ -2490,6 +2574,13 @@ public:
         return place;
     }
 
+    /// `declared_places` for a name that has no cells.
+    [[nodiscard]] std::size_t place_of(std::string_view name) const noexcept {
+        const std::size_t place = place_for(name);
+        const declaration* held = at(place); // a free place may just have gone to another name
+        return held && held->name == name ? place : declared_places;
+    }
+
     /// Null for a free place, and past the last.
     [[nodiscard]] const declaration* at(std::size_t place) const noexcept {
         return place < declared_places ? places_[place].load(std::memory_order_acquire) : nullptr;
@@ -2526,22 +2617,15 @@ public:
             const std::int64_t value = cells[2 * place];
             const std::int64_t feedings = cells[2 * place + 1];
             const custom_metric* by_name = named.find(each->name);
-            if (value != 0 || feedings != 0 ||
-                (by_name && by_name->timer.has_value() == each->timer &&
-                 by_name->other_unit.empty()))
-                accumulate(named, each->name, each->with(value, feedings));
+            const custom_metric counted = each->with(value, feedings);
+            if (value != 0 || feedings != 0 || (by_name && !mismatch(*by_name, counted)))
+                accumulate(named, each->name, counted);
         }
     }
 };
 
-/// Declared cells are numbered across all contexts, so that one subtraction both finds a handle's
-/// cell and shows whether it is this context's. No context is at the addresses 0 and 1.
-inline std::uint64_t first_cell_of(const void* context) noexcept {
-    return std::uint64_t{reinterpret_cast<std::uintptr_t>(context)} * declared_cell_count;
-}
-
-/// The first cell of a holder that has none yet.
-inline constexpr std::uint64_t no_first_cell = 0;
+/// What a holder's declared cells are for, until it has any. It is no context, and not null.
+inline constexpr char no_context = 0;
 
 /// What a declared counter or timer holds.
 struct declared_handle {
@@ -2550,8 +2634,9 @@ struct declared_handle {
         std::weak_ptr<const void> context; // keeps its address from going to another context
     };
 
-    std::uint64_t cell = no_first_cell + declared_cell_count; // nobody's, unless it is given one
-    std::shared_ptr<const shared> declared{};                 // null if inert
+    const void* context = nullptr; // null if it has no cells
+    std::size_t cell = 0;
+    std::shared_ptr<const shared> declared{}; // null if inert
 };
 
 } // namespace icemetrics::detail
@@ -2621,6 +2706,43 @@ private:
 
 } // namespace icemetrics
 
+// ---- support/deadline.hpp -----------------------------------------------------------------------
+
+#include <chrono>
+
+namespace icemetrics {
+
+/// When to give up waiting: a point on the steady clock, or a duration from now.
+/// Anything beyond a year from now counts as a year, so that no wait overflows.
+class deadline {
+public:
+    using clock = std::chrono::steady_clock;
+
+    template <class Rep, class Period>
+    deadline(std::chrono::duration<Rep, Period> from_now) noexcept
+        : when_(clock::now() + bounded(from_now)) {}
+
+    deadline(clock::time_point when) noexcept : when_(clock::now() + longest) {
+        if (when < when_) when_ = when;
+    }
+
+    [[nodiscard]] clock::time_point when() const noexcept { return when_; }
+    operator clock::time_point() const noexcept { return when_; }
+
+private:
+    static constexpr std::chrono::hours longest{365 * 24};
+
+    static clock::duration bounded(std::chrono::duration<double> wait) noexcept {
+        if (wait > longest) return longest;
+        return wait.count() > 0 ? std::chrono::duration_cast<clock::duration>(wait)
+                                : clock::duration::zero();
+    }
+
+    clock::time_point when_;
+};
+
+} // namespace icemetrics
+
 // ---- support/detail/thread_key.hpp --------------------------------------------------------------
 
 #include <cstdint>
@@ -2659,13 +2781,18 @@ inline thread_key this_thread_key() noexcept {
 
 #undef ICEMETRICS_READ_THREAD_POINTER
 
-// ---- reporters/detail/close_gate.hpp ------------------------------------------------------------
+// ---- reporters/closing/detail/close_gate.hpp ----------------------------------------------------
 
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <thread>
+
+#if defined(__unix__) || defined(__APPLE__)
+#include <unistd.h>
+#endif
 
 namespace icemetrics::detail {
 
@@ -2699,11 +2826,8 @@ public:
         std::atomic<thread_key>* note_ = nullptr;
     };
 
-    [[nodiscard]] bool is_shut() const noexcept { return has(shut); }
-    [[nodiscard]] bool was_used() const noexcept { return has(used); }
-
-    void mark_used() noexcept {
-        if (!was_used()) state_.fetch_or(used, std::memory_order_relaxed);
+    [[nodiscard]] bool is_shut() const noexcept {
+        return (state_.load(std::memory_order_relaxed) & shut) != 0;
     }
 
     /// False once it is shut.
@@ -2721,33 +2845,54 @@ public:
     }
 
     /// True if the caller is to close now: it is the first, and is not itself within a call.
-    bool shut_out() noexcept {
+    [[gnu::noinline]] bool shut_out() noexcept {
+        if (!is_shut()) closing_process_ = this_process();
         if (state_.fetch_or(shut) & shut) return false;
         thread_key key = this_thread_key();
+        closing_thread_ = key;
         std::atomic<thread_key>* note = note_of(key);
         return !note || !note->compare_exchange_strong(key, owes_close);
     }
 
     /// The wait has an end, since a forked child counts the calls of threads that it has not got.
-    void wait_for_calls(std::chrono::milliseconds patience) const noexcept {
-        const auto end = std::chrono::steady_clock::now() + patience;
-        while (state_.load() >= one_call && std::chrono::steady_clock::now() < end)
-            std::this_thread::sleep_for(std::chrono::microseconds{100});
+    [[gnu::noinline]] void wait_for_calls(deadline until) const noexcept {
+        while (state_.load() >= one_call && nap_before(until)) {
+        }
     }
 
     /// False if no call is left, so that the closing is the caller's after all.
     bool leave_to_last_call() noexcept { return state_.fetch_or(left_to_last_call) >= one_call; }
 
-    [[gnu::cold]] void tell_of_late_report() noexcept {
-        if (!has(told) && !(state_.fetch_or(told, std::memory_order_relaxed) & told))
-            raise_error("reporter", "a report came after close, and is lost, as later ones are");
+    void end_closing() noexcept { state_.fetch_or(closed); }
+
+    /// Once it is shut: whether the closing has ended by then. A thread that the closing may be
+    /// waiting for does not wait for it in turn, nor does a forked child for its parent's.
+    [[gnu::noinline]] bool wait_for_closing(deadline until) noexcept {
+        const thread_key key = this_thread_key();
+        while (!(state_.load() & closed))
+            if (key == closing_thread_ || note_of(key) || on_worker_thread() ||
+                closing_process_ != this_process() || !nap_before(until))
+                return false;
+        return true;
     }
 
 private:
-    static constexpr std::size_t shut = 1, used = 2, told = 4, left_to_last_call = 8, one_call = 16;
+    static constexpr std::size_t shut = 1, closed = 2, left_to_last_call = 4, one_call = 8;
+    static constexpr thread_key owes_close = ~thread_key{0};
 
-    [[nodiscard]] bool has(std::size_t flag) const noexcept {
-        return (state_.load(std::memory_order_relaxed) & flag) != 0;
+    /// False once the time is up.
+    static bool nap_before(deadline until) noexcept {
+        if (deadline::clock::now() >= until.when()) return false;
+        std::this_thread::sleep_for(std::chrono::microseconds{200});
+        return true;
+    }
+
+    static std::int64_t this_process() noexcept {
+#if defined(__unix__) || defined(__APPLE__)
+        return getpid();
+#else
+        return 0;
+#endif
     }
 
     std::atomic<thread_key>* note_of(thread_key key) noexcept {
@@ -2756,10 +2901,50 @@ private:
         return nullptr;
     }
 
-    static constexpr thread_key owes_close = ~thread_key{0};
-
     std::atomic<std::size_t> state_{0};
     std::array<std::atomic<thread_key>, 16> callers_{};
+    std::atomic<thread_key> closing_thread_{0};
+    std::atomic<std::int64_t> closing_process_{0};
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/closing/detail/late_reports.hpp --------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+
+namespace icemetrics::detail {
+
+/// Counts the reports that come after a reporter's `close`. It remembers which types the reporter
+/// wanted, since a closed one may no longer say.
+class late_reports {
+public:
+    template <class Report>
+    void note_wanted() noexcept {
+        if (!was_wanted<Report>()) flags_.fetch_or(flag_of<Report>, std::memory_order_relaxed);
+    }
+
+    template <class Report>
+    [[nodiscard]] bool was_wanted() const noexcept {
+        return (flags_.load(std::memory_order_relaxed) & flag_of<Report>) != 0;
+    }
+
+    [[gnu::cold, gnu::noinline]] void count_one() noexcept {
+        count_errors(1);
+        if (!(flags_.fetch_or(told, std::memory_order_relaxed) & told))
+            tell_handler("reporter", "a report came after close, and is lost, as later ones are");
+    }
+
+private:
+    template <class Report>
+    static constexpr unsigned flag_of = std::same_as<Report, scan_report>      ? 1
+                                        : std::same_as<Report, commit_report>  ? 2
+                                        : std::same_as<Report, failure_report> ? 4
+                                                                               : 8;
+    static constexpr unsigned told = 16;
+
+    std::atomic<unsigned> flags_{0};
 };
 
 } // namespace icemetrics::detail
@@ -2779,43 +2964,6 @@ struct noop_reporter {
     }
 };
 static_assert(reporter<noop_reporter>);
-
-} // namespace icemetrics
-
-// ---- support/deadline.hpp -----------------------------------------------------------------------
-
-#include <chrono>
-
-namespace icemetrics {
-
-/// When to give up waiting: a point on the steady clock, or a duration from now.
-/// Anything beyond a year from now counts as a year, so that no wait overflows.
-class deadline {
-public:
-    using clock = std::chrono::steady_clock;
-
-    template <class Rep, class Period>
-    deadline(std::chrono::duration<Rep, Period> from_now) noexcept
-        : when_(clock::now() + bounded(from_now)) {}
-
-    deadline(clock::time_point when) noexcept : when_(clock::now() + longest) {
-        if (when < when_) when_ = when;
-    }
-
-    [[nodiscard]] clock::time_point when() const noexcept { return when_; }
-    operator clock::time_point() const noexcept { return when_; }
-
-private:
-    static constexpr std::chrono::hours longest{365 * 24};
-
-    static clock::duration bounded(std::chrono::duration<double> wait) noexcept {
-        if (wait > longest) return longest;
-        return wait.count() > 0 ? std::chrono::duration_cast<clock::duration>(wait)
-                                : clock::duration::zero();
-    }
-
-    clock::time_point when_;
-};
 
 } // namespace icemetrics
 
@@ -2896,7 +3044,7 @@ void close([[maybe_unused]] R& held) noexcept {
 
 } // namespace icemetrics::detail
 
-// ---- reporters/detail/closing_reporter.hpp ------------------------------------------------------
+// ---- reporters/closing/detail/closing_reporter.hpp ----------------------------------------------
 
 #include <chrono>
 #include <concepts>
@@ -2919,7 +3067,7 @@ inline constexpr bool guards_its_close<chain<Reporters...>> =
     (closes_at_any_time<Reporters> && ...);
 
 /// Holds a reporter and keeps the promise about `close`: once, at the latest on destruction, with
-/// no `report` or `flush` during or after it. The first report that comes too late is told of.
+/// no `report` or `flush` during or after it. Each report that comes too late is counted.
 template <reporter R>
 class closing_reporter {
 public:
@@ -2933,49 +3081,62 @@ public:
 
     [[nodiscard]] R& get() noexcept { return reporter_; }
 
+    /// After `close` it answers as before, so that a late report gets here and is counted.
     template <class Report>
     [[nodiscard]] bool wants() noexcept {
         if constexpr (!receives<R, Report> || std::same_as<R, noop_reporter>) {
             return false;
         } else {
-            if (gate_.is_shut()) [[unlikely]]
-                return turn_away<Report>();
+            if (gate_.is_shut() && late_.was_wanted<Report>()) [[unlikely]]
+                return true;
             if (!detail::wants<Report>(reporter_)) return false;
-            gate_.mark_used();
+            late_.note_wanted<Report>();
             return true;
         }
     }
 
-    /// False if the reporter threw.
+    /// True after `close`. The `Report` that the caller then need not build counts as lost.
+    template <class Report>
+    bool turns_away() noexcept {
+        if (!gate_.is_shut()) [[likely]]
+            return false;
+        count_if_wanted<Report>();
+        return true;
+    }
+
+    /// False if the reporter threw, or has been closed.
     template <class Report>
     bool report(const Report& report) noexcept {
-        bool succeeded = true;
-        if (!unless_closed([&] { succeeded = deliver(reporter_, report); })) turn_away<Report>();
+        bool succeeded = false;
+        if (!unless_closed([&] { succeeded = deliver(reporter_, report); }))
+            count_if_wanted<Report>();
         return succeeded;
     }
 
+    /// While another thread closes the reporter, it waits for that instead.
     bool flush(deadline until) noexcept {
-        bool succeeded = true;
-        unless_closed([&] { succeeded = detail::flush(reporter_, until); });
-        return succeeded;
+        bool succeeded = false;
+        return unless_closed([&] { succeeded = detail::flush(reporter_, until); })
+                   ? succeeded
+                   : gate_.wait_for_closing(until);
     }
 
     /// Closing may be slow, so it is done on this thread, once the calls under way have ended;
     /// from within such a call, when that ends. If they outlast `patience` and the reporter cannot
-    /// be closed beside them, the last of them closes it.
-    void close(std::chrono::milliseconds patience = usual_patience) noexcept {
-        if (gate_.shut_out()) close_after_calls(patience);
+    /// be closed beside them, the last of them closes it. A second caller waits for the first.
+    [[gnu::noinline]] void close(std::chrono::milliseconds patience = usual_patience) noexcept {
+        if (gate_.shut_out())
+            close_after_calls(patience);
+        else
+            gate_.wait_for_closing((deadline::clock::time_point::max)());
     }
 
 private:
     static constexpr std::chrono::milliseconds usual_patience{closes_at_any_time<R> ? 250 : 2000};
 
-    /// Always false. A reporter that was in use is not asked: each of its members would tell too.
     template <class Report>
-    [[gnu::noinline]] bool turn_away() noexcept {
-        if (receives<R, Report> && (gate_.was_used() || detail::wants<Report>(reporter_)))
-            gate_.tell_of_late_report();
-        return false;
+    [[gnu::noinline]] void count_if_wanted() noexcept {
+        if (wants<Report>()) late_.count_one();
     }
 
     void close_after_calls([[maybe_unused]] std::chrono::milliseconds patience) noexcept {
@@ -2983,6 +3144,7 @@ private:
             gate_.wait_for_calls(patience);
             if (closes_at_any_time<R> || !gate_.leave_to_last_call()) detail::close(reporter_);
         }
+        gate_.end_closing();
     }
 
     bool unless_closed(std::invocable auto work) noexcept {
@@ -3002,6 +3164,7 @@ private:
 
     R reporter_;
     close_gate gate_;
+    late_reports late_;
 };
 
 } // namespace icemetrics::detail
@@ -3245,6 +3408,7 @@ T* made_once(std::atomic<T*>& slot) {
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -3261,12 +3425,12 @@ struct declared_access {
 
 /// Inert if it fails.
 template <metrics_context Context, class State>
-declared_handle declare(const std::shared_ptr<State>& context, std::string_view name, unit of,
-                        bool timer) noexcept {
+declared_handle declare(const std::shared_ptr<State>& context, std::string_view name,
+                        std::optional<unit> of, bool timer) noexcept {
     declared_handle handle;
     guarded("declare", [&] {
         auto made = std::make_shared<declared_handle::shared>(
-            declared_handle::shared{{std::string{name}, of, timer}, context});
+            declared_handle::shared{{std::string{name}, of.value_or(unit::count), timer}, context});
         // One of Iceberg's names means that metric, and so gets no cells of its own.
         declarations* all = metric_named<scan_metric>(name) || metric_named<commit_metric>(name)
                                 ? nullptr
@@ -3275,7 +3439,10 @@ declared_handle declare(const std::shared_ptr<State>& context, std::string_view 
         if (place < declared_places) {
             if (all->at(place)->timer != timer)
                 return raise_error(name, "is declared both as a counter and as a timer");
-            handle.cell = first_cell_of(context.get()) + 2 * place;
+            made->what.unit = all->at(place)->unit;
+            if (of && of != made->what.unit) return raise_error(name, "is declared with two units");
+            handle.context = context.get();
+            handle.cell = 2 * place;
         }
         handle.declared = std::move(made);
     });
@@ -3303,6 +3470,298 @@ class [[maybe_unused]] declared_timer {
 };
 
 } // namespace icemetrics
+
+// ---- record/detail/final_counts.hpp -------------------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+#include <memory>
+
+namespace icemetrics::detail {
+
+/// The counts that an operation ended with, kept because an `add` does not look whether it has.
+///
+/// While workers still count, the thread that ends it and one that watches it would each read
+/// other values. So whoever has read them first decides them for both, and nobody waits.
+template <metric_enum Metric>
+class final_counts {
+public:
+    final_counts() = default;
+    final_counts(const final_counts&) = delete;
+    final_counts& operator=(const final_counts&) = delete;
+
+    ~final_counts() {
+        if (free_watchers_) free_watchers_(decided_.load(std::memory_order_acquire));
+    }
+
+    /// Null until they are decided.
+    [[nodiscard]] const metric_map<Metric>* get() const noexcept {
+        return decided_.load(std::memory_order_acquire);
+    }
+
+    /// For the one thread that ends the operation. `counts` become the decided ones.
+    void decide_at_end(metric_map<Metric>& counts) {
+        copy(counts, enders_);
+        const metric_map<Metric>* watchers = nullptr;
+        if (!decided_.compare_exchange_strong(watchers, &enders_)) [[unlikely]]
+            copy(*watchers, counts);
+    }
+
+    /// For any other thread, with counts that it has read after the end.
+    const metric_map<Metric>& decide_as_watcher(const metric_map<Metric>& counts) {
+        auto mine = std::make_unique<metric_map<Metric>>(counts);
+        const metric_map<Metric>* others = nullptr;
+        if (!decided_.compare_exchange_strong(others, mine.get())) return *others;
+        free_watchers_ = [](const metric_map<Metric>* watchers) { delete watchers; };
+        return *mine.release();
+    }
+
+private:
+    static void copy(const metric_map<Metric>& from, metric_map<Metric>& to) {
+        metric_map_access::known(to) = metric_map_access::known(from);
+        if (!from.custom().empty() || !to.custom().empty())
+            copy_tally(metric_map_access::custom(from), metric_map_access::custom(to));
+    }
+
+    std::atomic<const metric_map<Metric>*> decided_{nullptr};
+    void (*free_watchers_)(const metric_map<Metric>*) = nullptr; // so only watchers compile it
+    metric_map<Metric> enders_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- support/detail/growing_list.hpp ------------------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// A list that any thread may append to or go through at any time, with no lock. Its items never
+/// move, and last as long as it does.
+template <class T>
+class growing_list {
+public:
+    growing_list() = default;
+    growing_list(const growing_list&) = delete;
+    growing_list& operator=(const growing_list&) = delete;
+
+    ~growing_list() {
+        for (node* each = first_.load(); each;) delete std::exchange(each, each->next.load());
+    }
+
+    template <class... Args>
+    T& emplace(Args&&... args) {
+        auto* fresh = new node{T(std::forward<Args>(args)...)};
+        std::atomic<node*>* link = near_end_.load();
+        for (node* other = nullptr; !link->compare_exchange_strong(other, fresh);)
+            link = &std::exchange(other, nullptr)->next;
+        near_end_.store(&fresh->next);
+        return fresh->item;
+    }
+
+    /// The oldest item that `matches`, or null.
+    T* find(std::predicate<T&> auto matches) const {
+        for (node* each = first_.load(); each; each = each->next.load())
+            if (matches(each->item)) return &each->item;
+        return nullptr;
+    }
+
+    void for_each(std::invocable<T&> auto visit) const {
+        for (node* each = first_.load(); each; each = each->next.load()) visit(each->item);
+    }
+
+private:
+    struct node {
+        T item;
+        std::atomic<node*> next{nullptr};
+    };
+
+    std::atomic<node*> first_{nullptr};
+    std::atomic<std::atomic<node*>*> near_end_{&first_};
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/named_totals.hpp -------------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace icemetrics::detail {
+
+/// The running total of one of an engine's own counters or timers. Thread-safe.
+class named_total {
+public:
+    named_total(std::string_view own, custom_metric like) : name(own), shape(std::move(like)) {}
+
+    /// `more` must have the same shape.
+    void add(const custom_metric& more) noexcept {
+        value_.fetch_add(more.timer ? more.timer->total_duration : more.counter->value,
+                         std::memory_order_relaxed);
+        if (more.timer) timings_.fetch_add(more.timer->count, std::memory_order_relaxed);
+        note_fed(more.declared);
+    }
+
+    void set(std::int64_t value, bool declared) noexcept {
+        value_.store(value, std::memory_order_relaxed);
+        note_fed(declared);
+    }
+
+    /// Leaves it out if it has not been fed.
+    void copy_to(std::same_as<custom_tally> auto& own) const {
+        if (!fed_.load(std::memory_order_acquire)) return;
+        custom_metric now = shape;
+        const std::int64_t value = value_.load(std::memory_order_relaxed);
+        if (now.counter) now.counter->value = value;
+        if (now.timer)
+            now.timer = {timings_.load(std::memory_order_relaxed), now.timer->time_unit, value};
+        now.declared |= declared_.load(std::memory_order_relaxed);
+        own[name] = std::move(now);
+    }
+
+    const std::string name;
+    const custom_metric shape; ///< Its kind and unit. The amounts in it mean nothing.
+    std::array<std::atomic<named_total*>, 4> children{};
+
+private:
+    void note_fed(bool declared) noexcept {
+        if (declared) declared_.store(true, std::memory_order_relaxed);
+        fed_.store(true, std::memory_order_release);
+    }
+
+    std::atomic<std::int64_t> value_{0};
+    std::atomic<std::int64_t> timings_{0};
+    std::atomic<bool> fed_{false};
+    std::atomic<bool> declared_{false};
+};
+
+/// An operation's totals by name. It takes no lock, and is whole at every instant, so a forked
+/// child can use it whatever the parent's threads were doing.
+class named_totals {
+public:
+    /// `shape()` gives that of a new name. The totals form a tree that is descended by the bits of
+    /// the name's hash. One that loses the race for its place is never fed.
+    named_total& of(std::string_view name, std::invocable auto shape) {
+        named_total* fresh = nullptr;
+        std::atomic<named_total*>* place = &root_;
+        for (std::size_t hash = std::hash<std::string_view>{}(name);; hash = std::rotr(hash, 2)) {
+            named_total* held = place->load(std::memory_order_acquire);
+            if (!held) {
+                if (!fresh) fresh = &all_.emplace(name, shape());
+                if (place->compare_exchange_strong(held, fresh)) return *fresh;
+            }
+            if (held->name == name) return *held;
+            place = &held->children[hash % 4];
+        }
+    }
+
+    /// In the order of their first use.
+    void copy_to(std::same_as<custom_tally> auto& own) const {
+        all_.for_each([&](const named_total& each) { each.copy_to(own); });
+    }
+
+private:
+    std::atomic<named_total*> root_{nullptr};
+    growing_list<named_total> all_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/open_timings.hpp -------------------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// A note that a timing is running, so that the end of its operation can count it. Whichever of
+/// the two stops it first records it.
+template <class Timer>
+class timing_note {
+public:
+    /// Hands the note back. False if the end of the operation has taken it.
+    bool withdraw() noexcept { return moves(running, free); }
+
+    Timer timer{};
+    std::int64_t started = 0; ///< In nanoseconds since the operation did.
+
+private:
+    template <class>
+    friend class open_timings;
+
+    enum state : std::uint8_t { being_filled, running, free, taken };
+
+    bool moves(state from, state to) noexcept {
+        return state_.load(std::memory_order_relaxed) == from &&
+               state_.compare_exchange_strong(from, to);
+    }
+
+    std::atomic<state> state_{being_filled};
+};
+
+/// The timings that are running on one operation. Thread-safe, with no lock. Notes are reused, so
+/// there are only as many as have run at once.
+template <class Timer>
+class open_timings {
+    using note = timing_note<Timer>;
+
+public:
+    note& open(Timer timer, std::int64_t started) {
+        note* mine =
+            notes_.find([](note& each) { return each.moves(note::free, note::being_filled); });
+        if (!mine) mine = &notes_.emplace();
+        mine->timer = timer;
+        mine->started = started;
+        mine->state_.store(note::running, std::memory_order_release);
+        return *mine;
+    }
+
+    void take_all(std::invocable<const note&> auto record) noexcept {
+        notes_.for_each([&](note& each) {
+            if (each.moves(note::running, note::taken)) record(each);
+        });
+    }
+
+private:
+    growing_list<note> notes_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/storage/detail/add_all.hpp ----------------------------------------------------------
+
+#include <cstddef>
+#include <cstdint>
+
+namespace icemetrics::detail {
+
+/// The simplest event.
+struct one_addition {
+    std::size_t index;
+    std::int64_t n;
+
+    void operator()(auto& counts) const noexcept { counts.add(index, n); }
+};
+
+/// Makes the additions of `event(counts)` on the cells of any storage policy.
+[[gnu::always_inline]] inline void add_all(auto& cells, auto event) noexcept {
+    if constexpr (requires { cells.add_all(event); })
+        cells.add_all(event);
+    else
+        event(cells);
+}
+
+} // namespace icemetrics::detail
 
 // ---- record/storage/detail/count_arrays.hpp -----------------------------------------------------
 
@@ -3490,14 +3949,6 @@ private:
 
 namespace icemetrics::detail {
 
-/// The simplest event.
-struct one_addition {
-    std::size_t index;
-    std::int64_t n;
-
-    [[gnu::always_inline]] void operator()(auto& counts) const noexcept { counts.add(index, n); }
-};
-
 /// The cells of `per_thread_storage`. The thread that made them is the host; others are guests.
 template <std::size_t N>
 class per_thread_cells {
@@ -3508,13 +3959,13 @@ public:
     ~per_thread_cells() { delete guests_.load(std::memory_order_acquire); }
 
     [[gnu::always_inline]] void add(std::size_t index, std::int64_t n) noexcept {
-        add_all(one_addition{index, n});
+        add_event(one_addition{index, n});
     }
 
     /// Finds the thread's block once, for all the additions of `event(block)`. That must run no
     /// code of the engine's, in which a fiber could move to another thread.
     template <std::invocable<thread_counts<N>&> Event>
-    [[gnu::always_inline]] void add_all(Event event) noexcept {
+    [[gnu::always_inline]] void add_event(Event event) noexcept {
         const thread_key key = this_thread_key();
         thread_counts<N>* own = &host_;
         if (key != host_key_) [[unlikely]] {
@@ -3563,15 +4014,10 @@ private:
     std::atomic<bool> spilled_{false};
 };
 
-/// Makes the additions of `event(counts)` on the cells of any storage policy.
-template <class Cells, std::invocable<Cells&> Event>
-[[gnu::always_inline]] inline void add_all(Cells& cells, Event event) noexcept {
-    event(cells);
-}
-
-template <std::size_t N, std::invocable<per_thread_cells<N>&> Event>
-[[gnu::always_inline]] inline void add_all(per_thread_cells<N>& cells, Event event) noexcept {
-    cells.add_all(event);
+/// Not the member `add_all`, which would bypass the `add` of cells derived from these.
+template <std::size_t N>
+[[gnu::always_inline]] inline void add_all(per_thread_cells<N>& cells, auto event) noexcept {
+    cells.add_event(event);
 }
 
 } // namespace icemetrics::detail
@@ -3579,87 +4025,161 @@ template <std::size_t N, std::invocable<per_thread_cells<N>&> Event>
 // ---- record/detail/operation_counts.hpp ---------------------------------------------------------
 
 #include <atomic>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
+#include <optional>
 #include <string_view>
+#include <type_traits>
 
 namespace icemetrics::detail {
 
-/// All that one scan or commit has counted: the table's metrics, the declared ones, whose cells
-/// are made at their first use, and those by name.
+/// Which timer of an operation a timing goes to. The default is none.
+template <metric_enum Metric>
+struct timer_place {
+    std::optional<Metric> metric{};
+    std::optional<std::size_t> declared_cell{};
+    named_total* named = nullptr;
+    bool declared = false; ///< Of a named one.
+};
+
+/// All that one scan or commit has counted: the table's metrics, the declared ones and those by
+/// name. Nothing here takes a lock, which a forked child could find held.
 template <storage_policy Storage, metric_enum Metric>
 class operation_counts {
     using layout = cell_layout<Metric>;
     using declared_cells = typename Storage::template cells<declared_cell_count>;
+    static constexpr bool can_set = std::same_as<Metric, commit_metric>;
 
 public:
     operation_counts() = default;
     operation_counts(const operation_counts&) = delete;
     operation_counts& operator=(const operation_counts&) = delete;
-    ~operation_counts() { delete declared_.load(std::memory_order_acquire); }
+
+    ~operation_counts() {
+        delete declared_.load(std::memory_order_acquire);
+        delete extras_.load(std::memory_order_acquire);
+    }
 
     [[gnu::always_inline]] void add_all(auto event) noexcept { detail::add_all(cells_, event); }
 
-    [[nodiscard, gnu::always_inline]] std::uint64_t first_declared_cell() const noexcept {
-        return first_declared_.load(std::memory_order_acquire); // whoever sees it sees the cells
+    /// The context whose declared metrics have cells here.
+    [[nodiscard]] const void* declared_cells_for() const noexcept {
+        return declared_for_.load(std::memory_order_acquire); // whoever sees it sees the cells
     }
 
-    /// Only once there is a first cell.
+    /// Only once there are such cells.
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept {
         detail::add_all(*declared_.load(std::memory_order_relaxed), event);
     }
 
-    void add_custom(std::string_view name, const custom_metric& more) noexcept {
-        const std::lock_guard<std::mutex> lock{mutex_};
-        accumulate(named_, name, more);
-        has_named_.store(true, std::memory_order_relaxed);
+    void add_timing(const timer_place<Metric>& to, std::int64_t nanoseconds) noexcept {
+        if (to.metric) add_all(metric_amount<Metric>{*to.metric, nanoseconds});
+        if (to.declared_cell)
+            add_all_declared(declared_amount<true>{*to.declared_cell, nanoseconds});
+        if (to.named)
+            to.named->add({.timer = timer_result{1, time_unit::nanoseconds, nanoseconds},
+                           .declared = to.declared});
     }
 
-    /// Cells can only be added to, so this adds the difference.
-    void set(Metric metric, std::int64_t value) noexcept {
-        const std::lock_guard<std::mutex> lock{mutex_};
+    /// Cells can only be added to, so this keeps the difference beside them.
+    void set(Metric metric, std::int64_t value) noexcept
+        requires can_set
+    {
         const auto totals = cells_.read();
-        const std::int64_t feedings = totals[layout::feedings_cell[index_of(metric)]];
-        layout::feed(cells_, metric, wrapping_difference(value, totals[index_of(metric)]),
-                     wrapping_difference(1, feedings));
+        const auto correct = [&](std::size_t cell, std::int64_t to) {
+            corrections_[cell].store(wrapping_difference(to, totals[cell]),
+                                     std::memory_order_relaxed);
+        };
+        correct(index_of(metric), value);
+        correct(layout::feedings_cell[index_of(metric)], 1);
     }
 
-    /// Likewise, so that it makes up for what has gone into the name's cells, if it is declared.
-    void set(std::string_view name, custom_metric counter, const declarations* declared) noexcept {
-        const std::lock_guard<std::mutex> lock{mutex_};
-        std::int64_t& value = counter.counter->value;
-        if (const custom_metric* now = named_.find(name); now && now->counter)
-            value = wrapping_difference(value, now->counter->value);
-        const std::size_t place = declared ? declared->place_for(name) : declared_places;
-        const declaration* its = declared ? declared->at(place) : nullptr;
-        if (its && its->name == name) { // a free place may just have gone to another name
-            if (its->timer) return raise_wrong_kind(name);
-            counter.counter->unit = its->unit;
-            value = wrapping_difference(value, read_declared()[2 * place]);
-        }
-        accumulate(named_, name, counter);
-        has_named_.store(true, std::memory_order_relaxed);
+protected:
+    /// The total of that name, if `more` can be added to it; otherwise the error handler is told.
+    /// A declared name has its declaration's kind and unit, and any other those of its first use.
+    named_total* total_for(std::string_view name, const custom_metric& more,
+                           const declarations* declared) noexcept {
+        const auto shape = [&] {
+            const declaration* its = declared ? declared->at(declared->place_of(name)) : nullptr;
+            return its ? its->with(0, 0) : more;
+        };
+        named_total* total = nullptr;
+        with_extras("custom metric", [&](made_extras& all) { total = &all.named.of(name, shape); });
+        const char* cause = total ? mismatch(total->shape, more) : nullptr;
+        if (cause) raise_error(name, cause);
+        return cause ? nullptr : total;
+    }
+
+    /// What has gone into the cells of a name; 0 if it has none.
+    [[nodiscard]] std::int64_t in_cells_of(std::string_view name,
+                                           const declarations* declared) const noexcept {
+        const std::size_t place = declared ? declared->place_of(name) : declared_places;
+        return place < declared_places ? read_declared()[2 * place] : 0;
+    }
+
+    /// False without memory.
+    bool open_declared_cells(const void* context) noexcept {
+        declared_cells* cells = nullptr;
+        guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
+        if (!cells) return false;
+        declared_for_.store(context, std::memory_order_release);
+        return true;
+    }
+
+    /// Null without memory.
+    timing_note<timer_place<Metric>>* note_timing(const timer_place<Metric>& timer,
+                                                  std::int64_t started) noexcept {
+        timing_note<timer_place<Metric>>* note = nullptr;
+        with_extras("time", [&](made_extras& all) { note = &all.timings.open(timer, started); });
+        return note;
+    }
+
+    /// Records the timings that are still running, up to `now()`.
+    void stop_timings(std::invocable auto now) noexcept {
+        if (extras* made = extras_.load(std::memory_order_acquire))
+            made->stop_timings(*this, now());
     }
 
     /// `metrics` must be empty.
     void read(metric_map<Metric>& metrics, const declarations* declared) const {
-        layout::fill(metric_map_access::known(metrics), cells_.read());
-        if (has_named_.load(std::memory_order_relaxed) || declared_.load(std::memory_order_relaxed))
+        auto totals = cells_.read();
+        if constexpr (can_set) corrections_.add_to(totals);
+        layout::fill(metric_map_access::known(metrics), totals);
+        if (extras_.load(std::memory_order_relaxed) || declared_.load(std::memory_order_relaxed))
             read_own(metric_map_access::custom(metrics), declared);
     }
 
-protected:
-    /// False without memory.
-    bool open_declared_cells(std::uint64_t first) noexcept {
-        declared_cells* cells = nullptr;
-        guarded("declared metric", [&] { cells = made_once(declared_); }); // a policy may throw
-        if (!cells) return false;
-        first_declared_.store(first, std::memory_order_release);
-        return true;
+private:
+    /// Made at the first use of a name or a timing. Abstract, so that only the files that have one
+    /// compile the rest.
+    struct extras {
+        virtual ~extras() = default;
+        virtual void copy_named_to(custom_tally& own) const = 0;
+        virtual void stop_timings(operation_counts& counts, std::int64_t now) noexcept = 0;
+    };
+
+    struct made_extras final : extras {
+        void copy_named_to(custom_tally& own) const override { named.copy_to(own); }
+
+        void stop_timings(operation_counts& counts, std::int64_t now) noexcept override {
+            timings.take_all(
+                [&](const auto& open) { counts.add_timing(open.timer, now - open.started); });
+        }
+
+        named_totals named;
+        open_timings<timer_place<Metric>> timings;
+    };
+
+    struct no_corrections {};
+
+    void with_extras(const char* where, std::invocable<made_extras&> auto use) noexcept {
+        if (extras* made = made_once<made_extras>(extras_))
+            guarded(where, [&] { use(static_cast<made_extras&>(*made)); });
+        else
+            raise_error(where, "out of memory");
     }
 
-private:
     [[nodiscard]] declared_totals read_declared() const noexcept {
         const declared_cells* cells = declared_.load(std::memory_order_acquire);
         return cells ? cells->read() : declared_totals{};
@@ -3667,20 +4187,16 @@ private:
 
     [[gnu::cold, gnu::noinline]] void read_own(custom_tally& own,
                                                const declarations* declared) const {
-        // Without names no lock is taken, which a forked child might wait for.
-        if (has_named_.load(std::memory_order_relaxed)) {
-            const std::lock_guard<std::mutex> lock{mutex_};
-            copy_tally(named_, own);
-        }
+        if (const extras* made = extras_.load(std::memory_order_acquire)) made->copy_named_to(own);
         if (declared) declared->complete(own, read_declared());
     }
 
     typename Storage::template cells<layout::size> cells_{};
-    std::atomic<std::uint64_t> first_declared_{no_first_cell};
+    std::atomic<const void*> declared_for_{&no_context};
     std::atomic<declared_cells*> declared_{nullptr};
-    std::atomic<bool> has_named_{false};
-    mutable std::mutex mutex_;
-    custom_tally named_;
+    std::atomic<extras*> extras_{nullptr};
+    [[no_unique_address]] std::conditional_t<can_set, atomic_counts<layout::size>, no_corrections>
+        corrections_;
 };
 
 } // namespace icemetrics::detail
@@ -4199,11 +4715,13 @@ private:
 // ---- record/detail/operation_state.hpp ----------------------------------------------------------
 
 #include <atomic>
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -4221,32 +4739,67 @@ public:
     /// Null if nobody would hear of the operation, which then costs nothing more.
     static std::shared_ptr<operation_state>
     start(const table_pointer& table, const std::optional<any_reporter>& replacement) noexcept {
-        if (!wanted<report_type>(table, replacement) &&
-            !wanted<failure_report>(table, replacement) && !table->context->options.tracer)
+        operation_tracer* const tracer = table->context->options.tracer;
+        if (!tracer && (turned_away<report_type>(table, replacement) ||
+                        (!wanted<report_type>(table, replacement) &&
+                         !wanted<failure_report>(table, replacement))))
             return nullptr;
-        return start_counting(table, replacement);
+        return start_counting(table, replacement, tracer);
     }
 
-    operation_state(const table_pointer& table, const std::optional<any_reporter>& replacement)
+    /// Whoever listens. Null without memory.
+    [[gnu::noinline]] static std::shared_ptr<operation_state>
+    start_counting(const table_pointer& table, const std::optional<any_reporter>& replacement,
+                   operation_tracer* tracer) noexcept {
+        std::shared_ptr<operation_state> state;
+        guarded("start",
+                [&] { state = std::make_shared<operation_state>(table, replacement, tracer); });
+        return state;
+    }
+
+    operation_state(const table_pointer& table, const std::optional<any_reporter>& replacement,
+                    operation_tracer* tracer)
         : table_(table), replacement_(replacement) {
-        if (operation_tracer* tracer = options().tracer)
-            guarded("tracer", [&] { span_ = tracer->start(traits::kind, table_->label); });
+        if (tracer) guarded("tracer", [&] { span_ = tracer->start(traits::kind, table_->label); });
         start_ = clock::now();
     }
 
     [[nodiscard]] bool ended() const noexcept { return ended_.load(std::memory_order_relaxed); }
 
-    [[nodiscard]] const declarations* declared() const noexcept {
-        return table_->context->declared.load(std::memory_order_acquire);
-    }
-
     /// False if the handle has no cells in this context.
     bool open_cells_for(const declared_handle& handle) noexcept {
-        const std::uint64_t first = first_cell_of(table_->context.get());
-        return handle.cell - first < declared_cell_count && this->open_declared_cells(first);
+        return handle.context == table_->context.get() && this->open_declared_cells(handle.context);
     }
 
-    void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
+    /// Null, and the error handler is told, unless `more` can be added to that name.
+    named_total* total_named(std::string_view name, const custom_metric& more) noexcept {
+        return this->total_for(name, more, declared());
+    }
+
+    void add_custom(std::string_view name, const custom_metric& more) noexcept {
+        if (named_total* total = total_named(name, more)) total->add(more);
+    }
+
+    /// Makes up for what has gone into the name's cells, if it is declared.
+    void set_custom(std::string_view name, const custom_metric& to) noexcept {
+        if (named_total* total = total_named(name, to))
+            total->set(wrapping_difference(to.counter->value, this->in_cells_of(name, declared())),
+                       to.declared);
+    }
+
+    /// So that the end of the operation can count a timing that is still running.
+    auto* note_running(const timer_place<Metric>& timer,
+                       typename clock::time_point since) noexcept {
+        return this->note_timing(timer, to_nanoseconds(since - start_));
+    }
+
+    void local_opened() noexcept {
+        mark_incomplete_.store(
+            [](string_map& metadata) { metadata.set("incomplete", "a local was still open"); },
+            std::memory_order_relaxed);
+        open_locals_.fetch_add(1, std::memory_order_release);
+    }
+
     // Release: an end that sees no open local sees all that they added.
     void local_closed() noexcept { open_locals_.fetch_sub(1, std::memory_order_release); }
 
@@ -4255,70 +4808,71 @@ public:
         stopped_at_.compare_exchange_strong(expected, elapsed(), std::memory_order_relaxed);
     }
 
-    [[nodiscard]] metric_map<Metric> so_far() const {
-        if (settled_.load(std::memory_order_acquire)) return final_;
-        metric_map<Metric> metrics;
-        take(metrics);
+    [[nodiscard]] metric_map<Metric> so_far() {
+        metric_map<Metric> metrics = latest_counts();
         hide_unsupported(metrics);
         return metrics;
     }
 
     [[gnu::noinline]] void finish(const describer<Metric>& describe) noexcept {
-        end("finish", wanted<report_type>(table_, replacement_),
-            [&](report_type& report, operation_span* span, bool heard, bool all_counted) {
-                bool reported = false;
-                if (heard) guarded("finish", [&] { reported = describe(report, options()); });
-                settle(report.metrics);
-                if (!reported) return;
-                if (!all_counted) raise_open_local();
-                send(report, span);
-            });
+        end("finish", [&](report_type& report, operation_span* span, bool all_counted) {
+            if (!is_heard<report_type>(span) || !describe(report, options())) return;
+            complete(report, all_counted);
+            send(report, span);
+        });
     }
 
     /// Without `describe`, the report has no counts.
     [[gnu::noinline]] void fail(std::string_view reason,
                                 std::optional<describer<Metric>> describe) noexcept {
-        end("fail", wanted<failure_report>(table_, replacement_),
-            [&](report_type& so_far, operation_span* span, bool heard, bool all_counted) {
-                failure_report report{.kind = traits::kind,
-                                      .attempts = traits::attempts(so_far),
-                                      .duration = so_far.metrics.timer(traits::duration)->total()};
+        end("fail", [&](report_type& so_far, operation_span* span, bool all_counted) {
+            if (!is_heard<failure_report>(span)) return;
+            failure_report report{.kind = traits::kind,
+                                  .reason = std::string{reason},
+                                  .attempts = traits::attempts(so_far),
+                                  .duration = so_far.metrics.timer(traits::duration)->total()};
+            if (describe) {
                 // The failure is worth a report even if it cannot be described.
-                if (heard && describe) guarded("fail", [&] { (*describe)(so_far, options()); });
-                settle(so_far.metrics);
-                if (!heard) return;
-                report.reason = reason;
-                if (describe) {
-                    if (!all_counted) raise_open_local();
-                    label(so_far);
-                    report.metadata = std::exchange(so_far.metadata, {});
-                    traits::progress(report) = std::move(so_far);
-                }
-                send(report, span);
-            });
+                guarded("fail", [&] { (*describe)(so_far, options()); });
+                complete(so_far, all_counted);
+                label(so_far);
+                report.metadata = std::exchange(so_far.metadata, {});
+                traits::progress(report) = std::move(so_far);
+            }
+            send(report, span);
+        });
     }
 
     [[gnu::noinline]] void discard() noexcept {
-        end("discard", false,
-            [&](report_type& report, operation_span*, bool, bool) { settle(report.metrics); });
+        end("discard", [](report_type&, operation_span*, bool) {});
     }
 
 private:
     static constexpr std::int64_t running = INT64_MIN;
-
-    [[gnu::noinline]] static std::shared_ptr<operation_state>
-    start_counting(const table_pointer& table,
-                   const std::optional<any_reporter>& replacement) noexcept {
-        std::shared_ptr<operation_state> state;
-        guarded("start", [&] { state = std::make_shared<operation_state>(table, replacement); });
-        return state;
-    }
+    static constexpr bool has_summary = std::same_as<Metric, commit_metric>;
 
     template <class Report>
     static bool wanted(const table_pointer& table,
                        const std::optional<any_reporter>& replacement) noexcept {
         return replacement ? replacement->wants<Report>()
                            : table->context->reporter.template wants<Report>();
+    }
+
+    /// True, and the report counts as lost, if the context has been closed.
+    template <class Report>
+    static bool turned_away(const table_pointer& table,
+                            const std::optional<any_reporter>& replacement) noexcept {
+        return !replacement && table->context->reporter.template turns_away<Report>();
+    }
+
+    template <class Report>
+    [[nodiscard]] bool is_heard(const operation_span* span) const noexcept {
+        return span ||
+               (!turned_away<Report>(table_, replacement_) && wanted<Report>(table_, replacement_));
+    }
+
+    [[nodiscard]] const declarations* declared() const noexcept {
+        return table_->context->declared.load(std::memory_order_acquire);
     }
 
     [[nodiscard]] const context_options& options() const noexcept {
@@ -4330,16 +4884,36 @@ private:
         return stopped_at == running ? to_nanoseconds(clock::now() - start_) : stopped_at;
     }
 
-    /// For the first caller only, gives `conclude` a report with the counts in it.
-    void end(const char* call, bool is_wanted, auto conclude) noexcept {
+    /// For the first caller only, gives `conclude` a report with the counts in it. All that is to
+    /// be in them is there before the operation counts as ended, since a watcher may decide them.
+    void end(const char* call, auto conclude) noexcept {
+        if (ended()) return;
+        this->stop_timings([this] { return to_nanoseconds(clock::now() - start_); });
+        const bool all_counted = open_locals_.load(std::memory_order_acquire) == 0;
         if (ended_.exchange(true)) return;
         const std::unique_ptr<operation_span> span = std::move(span_);
-        const bool all_counted = open_locals_.load(std::memory_order_acquire) == 0;
         guarded(call, [&] {
             report_type report;
             take(report.metrics);
-            conclude(report, span.get(), is_wanted || span, all_counted);
+            final_.decide_at_end(report.metrics);
+            if (!all_counted)
+                raise_error(table_->label, "a local was still open when the scan ended, so its "
+                                           "counts are missing");
+            conclude(report, span.get(), all_counted);
         });
+    }
+
+    [[nodiscard]] metric_map<Metric> latest_counts() {
+        if constexpr (has_summary)
+            if (const auto* counts = summarized_.get()) return *counts;
+        if (const auto* counts = final_.get()) return *counts;
+        metric_map<Metric> now;
+        take(now);
+        // A write, though it changes nothing: whoever ends the operation later then reads no less.
+        if (bool was_ended = false; ended_.compare_exchange_strong(was_ended, false)) return now;
+        metric_map<Metric> after_end;
+        take(after_end);
+        return final_.decide_as_watcher(after_end);
     }
 
     void take(metric_map<Metric>& metrics) const {
@@ -4358,18 +4932,12 @@ private:
             metric_map_access::known(metrics).present &= ~hidden;
     }
 
-    /// Keeps a copy for `so_far`, since an `add` does not look whether the operation has ended.
-    void settle(metric_map<Metric>& metrics) {
-        hide_unsupported(metrics);
-        metric_map_access::known(final_) = metric_map_access::known(metrics);
-        if (!metrics.custom().empty())
-            copy_tally(metric_map_access::custom(metrics), metric_map_access::custom(final_));
-        settled_.store(true, std::memory_order_release);
-    }
-
-    void raise_open_local() const noexcept {
-        raise_error(table_->label, "a local was still open when the scan ended, so its counts are "
-                                   "missing from the report");
+    /// Once the engine has described the operation.
+    void complete(report_type& report, bool all_counted) {
+        if constexpr (has_summary) summarized_.decide_at_end(report.metrics);
+        hide_unsupported(report.metrics);
+        if (!all_counted) [[unlikely]]
+            mark_incomplete_.load(std::memory_order_relaxed)(report.metadata);
     }
 
     void label(auto& report) const {
@@ -4387,14 +4955,18 @@ private:
     }
 
     std::atomic<bool> ended_{false};
-    std::atomic<bool> settled_{false};
     table_pointer table_;
     std::optional<any_reporter> replacement_;
     std::unique_ptr<operation_span> span_;
     typename clock::time_point start_{};
     std::atomic<std::int64_t> stopped_at_{running};
-    metric_map<Metric> final_;
-    std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
+    final_counts<Metric> final_;
+    /// A commit's, with those of its summary.
+    [[no_unique_address]] std::conditional_t<has_summary, final_counts<Metric>, nothing<Metric>>
+        summarized_;
+    // Last, away from what every event reads. A pointer, so that only files with locals compile it.
+    std::atomic<void (*)(string_map&)> mark_incomplete_{nullptr};
+    std::atomic<std::size_t> open_locals_{0};
 };
 
 } // namespace icemetrics::detail
@@ -4444,18 +5016,19 @@ public:
     /// `scan_info` or `commit_info`, or an empty optional for no report, and is called only if
     /// somebody will read the report. What it throws goes to the error handler.
     ///
-    /// The first `finish`, `fail` or `discard` wins, and later counts are ignored. So are those of
-    /// a local that is still open, of which the error handler is told.
+    /// The first `finish`, `fail` or `discard` wins, and later counts are ignored. A timing that
+    /// is still running counts up to then. A local that is still open is left out, which the error
+    /// handler hears and the report's metadata says.
     template <describes<info> Describe>
     constexpr void finish([[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->finish(describer<Metric>{std::addressof(describe)});
+            if (state_) kept_alive()->finish(describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with a `failure_report`, which no catalog gets.
     constexpr void fail([[maybe_unused]] std::string_view reason) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->fail(reason, std::nullopt);
+            if (state_) kept_alive()->fail(reason, std::nullopt);
     }
 
     /// The same, with the counts so far and what `describe` tells, as in `finish`. If that gives
@@ -4464,17 +5037,18 @@ public:
     constexpr void fail([[maybe_unused]] std::string_view reason,
                         [[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->fail(reason, describer<Metric>{std::addressof(describe)});
+            if (state_) kept_alive()->fail(reason, describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with no report of any kind.
     constexpr void discard() const noexcept {
         if constexpr (Context::counts)
-            if (state_) state_->discard();
+            if (state_) kept_alive()->discard();
     }
 
     /// What a report would hold now, without the open locals; after the end, the final counts.
-    /// Empty for an inert handle. Any thread that may count may call it.
+    /// No count is ever less than in an earlier answer. Empty for an inert handle. Any thread that
+    /// may count may call it.
     [[nodiscard]] metric_map<Metric> so_far() const {
         if constexpr (Context::counts)
             if (state_) return state_->so_far();
@@ -4490,6 +5064,9 @@ protected:
     [[nodiscard]] constexpr const state_pointer& target() const noexcept { return state_; }
 
 private:
+    /// For calls that run the host's code, which may destroy this very handle.
+    [[nodiscard]] state_pointer kept_alive() const noexcept { return state_; }
+
     [[no_unique_address]] state_pointer state_{};
 };
 
@@ -4499,19 +5076,25 @@ private:
 
 #include <chrono>
 #include <concepts>
+#include <optional>
 #include <utility>
 
 namespace icemetrics::detail {
 
-/// Times its own life, or until `stop`, and gives the duration to `Record` once.
-/// One that is not `enabled` reads no clock.
+template <clock_policy Clock>
+constexpr std::optional<typename Clock::time_point> now_if(bool enabled) noexcept {
+    if (enabled) return Clock::now();
+    return std::nullopt;
+}
+
+/// Times from `start` to its own end, or until `stop`, and gives the duration to `Record` once.
+/// One that has no start reads no clock.
 template <clock_policy Clock, std::invocable<std::chrono::nanoseconds> Record>
 class [[nodiscard]] timing {
 public:
-    constexpr timing(bool enabled, Record record) noexcept : record_(std::move(record)) {
-        if (enabled) start_ = Clock::now();
-        running_ = enabled;
-    }
+    constexpr timing(std::optional<typename Clock::time_point> start, Record record) noexcept
+        : record_(std::move(record)), start_(start.value_or(typename Clock::time_point{})),
+          running_(start.has_value()) {}
 
     constexpr timing(timing&& other) noexcept
         : record_(std::move(other.record_)), start_(other.start_),
@@ -4527,8 +5110,8 @@ public:
 
 private:
     Record record_;
-    typename Clock::time_point start_{};
-    bool running_ = false;
+    typename Clock::time_point start_;
+    bool running_;
 };
 
 /// What stands in for a `timing` when counting is compiled out.
@@ -4542,7 +5125,9 @@ struct [[nodiscard]] [[maybe_unused]] no_timing {
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -4565,7 +5150,8 @@ public:
         add(timer, to_nanoseconds(elapsed));
     }
 
-    /// Records the life of the returned object, or the time until its `stop()`.
+    /// Records the life of the returned object, or the time until its `stop()` or the end of the
+    /// scan or commit.
     [[nodiscard]] constexpr auto time(Metric timer) const noexcept { return start_timing(timer); }
 
     /// Adds to a declared counter, with no lock and no look-up.
@@ -4591,8 +5177,8 @@ public:
         return start_timing(timer);
     }
 
-    /// Adds to a counter of the engine's own. This looks the name up, on a scan or commit under a
-    /// lock: for a hot loop, declare the counter.
+    /// Adds to a counter of the engine's own. This looks the name up: for a hot loop, declare the
+    /// counter. A name has one unit, and a value in another is dropped with an error.
     template <integer Integer = int>
     constexpr void add([[maybe_unused]] std::string_view name, [[maybe_unused]] Integer n = 1,
                        [[maybe_unused]] unit in_unit = unit::count) const noexcept {
@@ -4633,27 +5219,74 @@ protected:
         const auto metric = metric_named<Metric>(name);
         if (!metric)
             to.add_custom(name, more);
-        else if (is_timer(*metric) != more.timer.has_value())
-            raise_wrong_kind(name);
-        else if (!more.other_unit.empty())
-            raise_wrong_unit(name);
+        else if (!fits(*metric, more))
+            return;
         else if (more.timer)
             to.add_all(metric_timings<Metric>{*metric, *more.timer});
         else
             put(to, *metric, more.counter->value);
     }
 
+    /// If not, the error handler is told. A count, which is what `add` assumes, fits any counter.
+    static bool fits(Metric metric, const custom_metric& more) noexcept {
+        const bool in_bytes = more.counter && more.counter->unit == unit::bytes;
+        const char* cause =
+            is_timer(metric) != more.timer.has_value() ? two_kinds
+            : !more.other_unit.empty() || (in_bytes && row_of(metric).unit != unit::bytes)
+                ? two_units
+                : nullptr;
+        if (cause) raise_error(wire_name(metric), cause);
+        return !cause;
+    }
+
 private:
     constexpr auto start_timing([[maybe_unused]] const auto& timer) const noexcept {
-        if constexpr (Context::counts) {
-            auto finish = [to = self().target(), timer = timer](std::chrono::nanoseconds elapsed) {
-                put(*to, timer, std::int64_t{elapsed.count()});
-            };
-            return timing<typename Context::clock_type, decltype(finish)>{self().enabled(),
-                                                                          std::move(finish)};
-        } else {
+        if constexpr (!Context::counts)
             return no_timing{};
-        }
+        else if constexpr (std::is_pointer_v<decltype(self().target())>)
+            return time_local(timer);
+        else
+            return time_operation(timer);
+    }
+
+    auto time_local(const auto& timer) const noexcept {
+        using clock = typename Context::clock_type;
+        auto record = [to = self().target(), timer = timer](std::chrono::nanoseconds elapsed) {
+            put(*to, timer, std::int64_t{elapsed.count()});
+        };
+        return timing<clock, decltype(record)>{now_if<clock>(self().enabled()), std::move(record)};
+    }
+
+    /// Leaves a note in the operation, whose end records the timing if it comes first.
+    auto time_operation(const auto& timer) const noexcept {
+        using clock = typename Context::clock_type;
+        const auto& to = self().target();
+        const bool enabled = self().enabled();
+        const timer_place<Metric> place = enabled ? place_of(*to, timer) : timer_place<Metric>{};
+        const auto start = now_if<clock>(enabled);
+        auto* note = start ? to->note_running(place, *start) : nullptr;
+        auto record = [to, place, note](std::chrono::nanoseconds elapsed) {
+            if (!note || note->withdraw()) to->add_timing(place, elapsed.count());
+        };
+        return timing<clock, decltype(record)>{start, std::move(record)};
+    }
+
+    static timer_place<Metric> place_of(auto&, Metric timer) noexcept { return {.metric = timer}; }
+
+    static timer_place<Metric> place_of(auto& in, std::string_view name,
+                                        bool declared = false) noexcept {
+        const custom_metric a_timer{.timer = timer_result{}};
+        const auto metric = metric_named<Metric>(name);
+        if (!metric) return {.named = in.total_named(name, a_timer), .declared = declared};
+        return {.metric = fits(*metric, a_timer) ? metric : std::nullopt};
+    }
+
+    static timer_place<Metric> place_of(auto& in, const declared_timer<Context>& timer) noexcept {
+        const declared_handle& handle = declared_access::handle(timer);
+        if (handle.context == in.declared_cells_for() || in.open_cells_for(handle))
+            return {.declared_cell = handle.cell};
+        return handle.declared ? place_of(in, handle.declared->what.name, true)
+                               : timer_place<Metric>{};
     }
 
     static void put(auto& to, Metric metric, std::int64_t n) noexcept {
@@ -4676,10 +5309,9 @@ private:
     template <bool Timer>
     [[gnu::always_inline]] static void put_declared(auto& to, const declared_handle& handle,
                                                     std::int64_t n) noexcept {
-        const std::uint64_t cell = handle.cell - to.first_declared_cell();
-        if (cell >= declared_cell_count) [[unlikely]]
+        if (handle.context != to.declared_cells_for()) [[unlikely]]
             return put_without_cells<Timer>(to, handle, n);
-        to.add_all_declared(declared_amount<Timer>{static_cast<std::size_t>(cell), n});
+        to.add_all_declared(declared_amount<Timer>{handle.cell, n});
     }
 
     /// The first use of a declared metric, and every use of one that can have no cells here.
@@ -4688,8 +5320,7 @@ private:
                                                     std::int64_t n) noexcept {
         if (!handle.declared || to.ended()) return;
         if (to.open_cells_for(handle))
-            to.add_all_declared(declared_amount<Timer>{
-                static_cast<std::size_t>(handle.cell % declared_cell_count), n});
+            to.add_all_declared(declared_amount<Timer>{handle.cell, n});
         else
             put_named(to, handle.declared->what.name, handle.declared->what.with(n, 1));
     }
@@ -4765,13 +5396,10 @@ private:
 
     void set_named(std::string_view name, counter_result value, bool declared) const noexcept {
         if (!this->enabled()) return;
-        const auto metric = detail::metric_named<commit_metric>(name);
-        if (!metric)
-            this->target()->set(name, {.counter = value, .declared = declared},
-                                this->target()->declared());
-        else if (detail::is_timer(*metric))
-            detail::raise_wrong_kind(name);
-        else
+        const custom_metric to{.counter = value, .declared = declared};
+        if (const auto metric = detail::metric_named<commit_metric>(name); !metric)
+            this->target()->set_custom(name, to);
+        else if (this->fits(*metric, to))
             set(*metric, value.value);
     }
 };
@@ -5071,13 +5699,13 @@ public:
     [[gnu::always_inline]] void add_all(auto event) noexcept { event(cells_); }
     [[gnu::always_inline]] void add_all_declared(auto event) noexcept { event(*declared_); }
 
-    [[nodiscard]] std::uint64_t first_declared_cell() const noexcept { return first_declared_; }
+    [[nodiscard]] const void* declared_cells_for() const noexcept { return declared_for_; }
 
     /// The scan's are opened too, so that handing over cannot fail.
     bool open_cells_for(const declared_handle& handle) noexcept {
         if (!scan_->open_cells_for(handle)) return false;
         declared_.reset(new (std::nothrow) declared_cells);
-        if (declared_) first_declared_ = scan_->first_declared_cell();
+        if (declared_) declared_for_ = handle.context;
         return declared_ != nullptr;
     }
 
@@ -5089,7 +5717,7 @@ private:
     void swap(local_counts& other) noexcept {
         std::swap(scan_, other.scan_);
         std::swap(cells_, other.cells_);
-        std::swap(first_declared_, other.first_declared_);
+        std::swap(declared_for_, other.declared_for_);
         std::swap(declared_, other.declared_);
         std::swap(named_, other.named_);
     }
@@ -5103,7 +5731,7 @@ private:
 
     std::shared_ptr<state> scan_;
     plain_storage::cells<cell_layout<scan_metric>::size> cells_;
-    std::uint64_t first_declared_ = no_first_cell;
+    const void* declared_for_ = &no_context;
     std::unique_ptr<declared_cells> declared_;
     custom_tally named_;
 };
@@ -5217,7 +5845,9 @@ private:
         for (std::size_t i = 0; i < detail::metric_count<scan_metric>; ++i) {
             const auto metric = static_cast<scan_metric>(i);
             if (metric == scan_metric::total_planning_duration) continue;
-            if (const auto counter = part.counter(metric)) this->add(metric, counter->value);
+            if (const auto counter = part.counter(metric);
+                counter && this->fits(metric, {.counter = counter}))
+                this->add(metric, counter->value);
             if (const auto timer = part.timer(metric))
                 this->count(detail::metric_timings<scan_metric>{metric, *timer});
         }
@@ -5265,6 +5895,14 @@ public:
         requires reporter<std::remove_reference_t<R>>
     [[nodiscard]] constexpr scan<Context> start_scan(R&& instead) const noexcept {
         return start<scan<Context>, scan_metric>(std::forward<R>(instead));
+    }
+
+    /// A part of a scan that another machine reports, or a scan that is only watched. It counts
+    /// whether or not anybody listens, and never reports: read it with `so_far`.
+    [[nodiscard]] constexpr scan<Context> start_share() const noexcept {
+        if constexpr (Context::counts)
+            if (state_) return start_unheard();
+        return {};
     }
 
     [[nodiscard]] constexpr commit<Context> start_commit() const noexcept {
@@ -5318,7 +5956,12 @@ private:
         return {};
     }
 
-    // Apart, because before C++23 a constexpr function cannot hold an `any_reporter`.
+    // These two are apart, because before C++23 a constexpr function cannot hold an `any_reporter`.
+    [[nodiscard]] scan<Context> start_unheard() const noexcept {
+        return scan<Context>{detail::operation_state<Context, scan_metric>::start_counting(
+            state_, any_reporter{}, nullptr)};
+    }
+
     template <class Handle, class Metric, class R>
     Handle start_counting(R&& instead) const noexcept {
         std::optional<any_reporter> replacement;
@@ -5338,6 +5981,7 @@ private:
 #include <concepts>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -5435,15 +6079,16 @@ public:
 
     /// A counter of the engine's own that is as cheap as one of Iceberg's, and that exporters give
     /// a series. It is reported by the scans and commits that add to it. Declaring a name again
-    /// gives the same counter. Past 32 names, and with another context, it counts as by name.
+    /// gives the same counter, unless with another unit, which is an error. The unit is a count if
+    /// it is never given. Past 32 names, and with another context, it counts as by name.
     [[nodiscard]] constexpr declared_counter<context>
-    declare_counter(std::string_view name, unit in_unit = unit::count) const noexcept {
+    declare_counter(std::string_view name, std::optional<unit> in_unit = {}) const noexcept {
         return declare<declared_counter<context>>(name, in_unit);
     }
 
     [[nodiscard]] constexpr declared_timer<context>
     declare_timer(std::string_view name) const noexcept {
-        return declare<declared_timer<context>>(name, unit::undefined);
+        return declare<declared_timer<context>>(name, std::nullopt);
     }
 
     [[nodiscard]] Reporter& reporter() const noexcept {
@@ -5459,7 +6104,7 @@ public:
     /// accept it. It goes as it is: a filter in it is not masked.
     template <class Report>
     constexpr void report([[maybe_unused]] const Report& report) const noexcept {
-        if constexpr (has_state) state_->reporter.report(report);
+        if constexpr (has_state) kept_alive()->reporter.report(report);
     }
 
     /// Waits for buffered reports to be delivered, until a `deadline`: a duration or a point on
@@ -5468,22 +6113,26 @@ public:
     constexpr bool
     flush([[maybe_unused]] Deadline until = std::chrono::seconds{10}) const noexcept {
         if constexpr (has_state)
-            return state_->reporter.flush(until);
+            return kept_alive()->reporter.flush(until);
         else
             return true;
     }
 
     /// Closes the reporter now, unless it is borrowed or shared. Either way it gets nothing more.
+    /// If another thread is closing it, this waits until that has ended.
     constexpr void close() const noexcept {
-        if constexpr (has_state) state_->reporter.close();
+        if constexpr (has_state) kept_alive()->reporter.close();
     }
 
 private:
     using state = detail::context_state<Reporter>;
 
+    /// For calls that run the host's code, which may destroy this very context.
+    [[nodiscard]] auto kept_alive() const noexcept { return state_; }
+
     template <class Declared>
     constexpr Declared declare([[maybe_unused]] std::string_view name,
-                               [[maybe_unused]] unit in_unit) const noexcept {
+                               [[maybe_unused]] std::optional<unit> in_unit) const noexcept {
         Declared metric;
         if constexpr (counts)
             detail::declared_access::handle(metric) = detail::declare<context>(
@@ -5578,7 +6227,7 @@ public:
     [[nodiscard]] constexpr auto time() noexcept {
         if constexpr (detail::counts<Storage>) {
             const auto finish = [this](std::chrono::nanoseconds elapsed) { record(elapsed); };
-            return detail::timing<Clock, decltype(finish)>{true, finish};
+            return detail::timing<Clock, decltype(finish)>{Clock::now(), finish};
         } else {
             return detail::no_timing{};
         }
@@ -5885,7 +6534,7 @@ static_assert(reporter<in_memory_reporter>);
 
 // Macros, so that a host can test them with #if. They equal the version in meson.build.
 #define ICEMETRICS_VERSION_MAJOR 0
-#define ICEMETRICS_VERSION_MINOR 1
+#define ICEMETRICS_VERSION_MINOR 2
 #define ICEMETRICS_VERSION_PATCH 0
 
 /// The version as one number: 1.2.3 is 10203.

@@ -50,18 +50,34 @@ struct delivery_stats {
 // ---- reporters/background/detail/destination.hpp ------------------------------------------------
 
 #include <cstdint>
+#include <memory>
 
 namespace icemetrics::detail {
 
 enum class delivery_outcome : std::uint8_t { delivered, failed, dropped };
+
+/// A queued report, with what its destination took from the reporting thread.
+struct parcel {
+    any_report report;
+    std::shared_ptr<void> captured{};
+};
 
 /// Where the workers of a `delivery_service` take reports.
 class destination {
 public:
     virtual ~destination() = default;
 
-    /// Closing has begun: what can be cut short should end by then.
+    [[nodiscard]] virtual host_needs needs() const noexcept { return host_needs::statics; }
+
+    /// Called on the reporting thread, for what a worker could not get later.
+    virtual std::shared_ptr<void> capture(const any_report&) { return nullptr; }
+
+    /// Closing or `exit` has begun: what can be cut short should end by then.
     virtual void finish_by(deadline) noexcept {}
+    /// There is no such deadline any more.
+    virtual void carry_on() noexcept {}
+    /// Tells the error handler now of the failures that it has been summing up.
+    virtual void tell_of_failures() noexcept {}
 
     virtual bool flush(deadline) noexcept { return true; }
 
@@ -71,7 +87,7 @@ public:
 
 /// Delivers one report. Each queued report has its own, which knows the types of both. It may
 /// block, and several workers may be in it at once.
-using courier = delivery_outcome (*)(destination&, const any_report&) noexcept;
+using courier = delivery_outcome (*)(destination&, const parcel&) noexcept;
 
 } // namespace icemetrics::detail
 
@@ -174,7 +190,7 @@ namespace icemetrics::detail {
 class report_queue {
 public:
     struct entry {
-        any_report report;
+        parcel contents;
         courier deliver;
         std::size_t bytes;
         std::uint64_t number; ///< How many reports were accepted before it.
@@ -198,8 +214,8 @@ public:
                (!waiting_.empty() && waiting_.front().number < count);
     }
 
-    void push(any_report report, courier deliver, std::size_t bytes) {
-        waiting_.push_back({std::move(report), deliver, bytes, stats_.accepted});
+    void push(parcel&& contents, courier deliver, std::size_t bytes) {
+        waiting_.push_back({std::move(contents), deliver, bytes, stats_.accepted});
         ++stats_.accepted;
         ++stats_.pending;
         stats_.pending_bytes += bytes;
@@ -227,13 +243,12 @@ public:
                                                   : stats_.dropped);
     }
 
-    /// Returns how many there were.
-    std::size_t drop_waiting() noexcept {
-        const std::size_t count = waiting_.size();
-        for (const entry& each : waiting_)
-            settle(each.number, each.bytes, delivery_outcome::dropped);
-        waiting_.clear();
-        return count;
+    /// Gives the oldest waiting report up, for the caller to destroy with no lock held.
+    entry drop() noexcept {
+        entry oldest = std::move(waiting_.front());
+        waiting_.pop_front();
+        settle(oldest.number, oldest.bytes, delivery_outcome::dropped);
+        return oldest;
     }
 
 private:
@@ -339,8 +354,8 @@ private:
 
 namespace icemetrics::detail {
 
-/// Tells the error handler of lost reports, by cause: the first at once, then a total every 30
-/// seconds at most. Thread-safe; the handler is called with no lock held.
+/// Counts lost reports, and tells the error handler of them by cause: the first at once, then a
+/// total every 30 seconds at most. Thread-safe; the handler is called with no lock held.
 class warning_summary {
 public:
     /// `fate` completes "3 reports ...".
@@ -348,10 +363,11 @@ public:
 
     void add(std::uint64_t reports, std::string_view cause) noexcept {
         if (reports == 0) return;
+        count_errors(reports);
         const std::lock_guard lock{mutex_};
         untold_ += reports;
         if (causes_.entries().size() < most_causes || causes_.find(cause))
-            try_to([&] { causes_[cause] += reports; }, [](const char*) {});
+            try_to([&] { causes_[cause] += reports; });
     }
 
     void tell_if_due() noexcept { tell(interval); }
@@ -373,7 +389,7 @@ private:
             causes_ = {};
             told_at_ = clock::now();
             lock.unlock();
-            raise_error(where_, message);
+            tell_handler(where_, message);
         });
     }
 
@@ -444,6 +460,7 @@ public:
         const deadline in_full = options_.close_timeout;
         if (is_inherited()) return in_full;
         const std::lock_guard lock{mutex_};
+        if (exit_deadline_) return *exit_deadline_;
         if (queue_.stats().pending == 0) return in_full;
         return in_full.when() - (clock::now() - shared_timeout::start(advanced_at_));
     }
@@ -452,15 +469,20 @@ public:
     template <class Report>
     bool submit(const Report& report, courier deliver) noexcept {
         if (is_inherited()) {
+            count_errors(1);
             if (dropped_in_child_.fetch_add(1, std::memory_order_relaxed) == 0)
-                raise_error(name_,
-                            "reports are dropped: a forked child needs a reporter of its own");
+                tell_handler(name_,
+                             "reports are dropped: a forked child needs a reporter of its own");
             return false;
         }
         const std::size_t bytes = footprint(report);
-        std::optional<any_report> copy; // made and destroyed outside the lock
-        try_to([&] { copy.emplace(report); }, [](const char*) {});
-        return enqueue(copy, deliver, bytes);
+        std::optional<parcel> copy; // made and destroyed outside the lock
+        const char* obstacle = nullptr;
+        if (!try_to([&] { copy = parcel{any_report{report}}; }))
+            obstacle = "out of memory";
+        else if (!try_to([&] { copy->captured = to_->capture(copy->report); }))
+            obstacle = "the transport's capture failed";
+        return enqueue(copy, obstacle, deliver, bytes);
     }
 
     [[nodiscard]] delivery_stats stats() const noexcept {
@@ -472,44 +494,64 @@ public:
         return queue_.stats();
     }
 
+    /// A forked child has nothing to wait for, and succeeds only if it has dropped nothing.
     bool flush(deadline until) noexcept {
-        return is_inherited() || (drain(until) && to_->flush(until));
+        if (is_inherited()) return dropped_in_child_.load(std::memory_order_relaxed) == 0;
+        return drain(until) && to_->flush(until);
     }
 
+    /// A second caller waits for the first, unless the first may be waiting for it.
     void close(deadline until) noexcept {
         if (is_inherited()) return;
         std::unique_lock lock{mutex_};
-        if (std::exchange(closed_, true)) return;
+        if (closed_) {
+            if (closer_ != this_thread_key() && !on_worker_thread())
+                progress_.wait_until(lock, until.when(), [this] { return closer_ == 0; });
+            return;
+        }
+        closed_ = true;
+        paused_ = false;
+        closer_ = this_thread_key();
+        const std::shared_ptr<delivery_service> self = std::move(until_closed_);
         const bool had_work = queue_.stats().pending > 0;
         lock.unlock();
-        has_work_.notify_all();
-
-        // The last tenth of the time is for the deliveries under way to end.
-        const clock::time_point began = clock::now();
-        const auto last_tenth = (until.when() - began) / 10;
-        const deadline last_start = until.when() - (std::min)(last_tenth, longest_ending);
-        to_->finish_by(last_start);
-        drain(last_start);
-        const bool ran_out = had_work && clock::now() >= last_start.when();
-
+        deliver_last(until, had_work);
         lock.lock();
-        const std::size_t abandoned = queue_.drop_waiting();
-        const bool idle =
-            progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
-                                 [this] { return queue_.stats().pending == 0; });
-        lock.unlock();
+        closer_ = 0;
+        progress_.notify_all();
+        lock.unlock(); // before `self` goes
+    }
 
-        end_threads(idle);
-        if (idle) to_->flush(until);
-        to_->close();
-        if (ran_out) shared_timeout::ran_out(began);
-        drops_.add(abandoned, "still queued at close");
-        drops_.tell_now();
-        until_closed_.reset();
+    // The two halves of a step of `exit_list`, which begins it for all services before it ends it
+    // for any: all their timeouts then run at once.
+
+    /// Workers that may not run start no more deliveries, until the host next calls this queue.
+    void begin_exit_step(bool statics_intact) noexcept {
+        const deadline until = closing_deadline();
+        const std::lock_guard lock{mutex_};
+        if (closed_) return;
+        paused_ = !may_run_at_exit(to_->needs(), statics_intact);
+        if (paused_) return;
+        exit_deadline_ = until;
+        to_->finish_by(last_start_before(until));
+    }
+
+    /// While the statics are intact, a queue that gets empty stays open for their destructors.
+    void end_exit_step(bool statics_intact) noexcept {
+        if (!may_run_at_exit(to_->needs(), statics_intact)) {
+            if (!statics_intact) tell_of_paused_reports();
+            return;
+        }
+        const deadline until = closing_deadline();
+        if (statics_intact && flush(last_start_before(until)) && carry_on()) return;
+        close(until);
+        // A request that was cancelled late must be out of the TLS library before that is freed.
+        if (!statics_intact) drain(longest_ending);
     }
 
 private:
     using clock = deadline::clock;
+
     static constexpr clock::duration shortest_ending = std::chrono::milliseconds{20};
     static constexpr clock::duration longest_ending = std::chrono::milliseconds{200};
 
@@ -528,14 +570,81 @@ private:
         std::shared_ptr<delivery_service> service;
     };
 
-    bool enqueue(std::optional<any_report>& report, courier deliver, std::size_t bytes) noexcept {
+    /// The last tenth of the time is for the deliveries under way to end.
+    static deadline last_start_before(deadline until) noexcept {
+        return until.when() - (std::min)((until.when() - clock::now()) / 10, longest_ending);
+    }
+
+    void deliver_last(deadline until, bool had_work) noexcept {
+        const clock::time_point began = clock::now();
+        const deadline last_start = last_start_before(until);
+        to_->finish_by(last_start);
+        has_work_.notify_all();
+        drain(last_start);
+        const bool ran_out = had_work && clock::now() >= last_start.when();
+
+        std::unique_lock lock{mutex_};
+        paused_ = true;
+        const std::size_t abandoned = drop_waiting(lock);
+        const bool idle =
+            progress_.wait_until(lock, (std::max)(until.when(), clock::now() + shortest_ending),
+                                 [this] { return queue_.stats().pending == 0; });
+        lock.unlock();
+        end_threads(idle);
+        if (idle) to_->flush(until);
+        to_->close();
+        to_->tell_of_failures();
+        if (ran_out) shared_timeout::ran_out(began);
+        drops_.add(abandoned, "still queued at close");
+        drops_.tell_now();
+    }
+
+    /// Returns how many there were. Lets go of the lock for each, which may hold the host's data.
+    std::size_t drop_waiting(std::unique_lock<std::mutex>& lock) noexcept {
+        std::size_t count = 0;
+        for (; queue_.has_waiting(); ++count) {
+            std::optional<report_queue::entry> dropped = queue_.drop();
+            lock.unlock();
+            dropped.reset();
+            lock.lock();
+        }
+        progress_.notify_all();
+        return count;
+    }
+
+    /// False if another thread has begun to close meanwhile.
+    bool carry_on() noexcept {
+        std::unique_lock lock{mutex_};
+        if (closed_) return false;
+        exit_deadline_.reset();
+        to_->carry_on();
+        lock.unlock();
+        to_->tell_of_failures();
+        drops_.tell_now();
+        return true;
+    }
+
+    void tell_of_paused_reports() noexcept {
+        std::unique_lock lock{mutex_};
+        const std::uint64_t pending = queue_.stats().pending;
+        if (closed_ || pending == 0 || std::exchange(told_of_pause_, true)) return;
+        lock.unlock();
+        count_errors(pending);
+        guarded(name_, [&] {
+            tell_handler(name_, "still open at exit with " + std::to_string(pending) +
+                                    " undelivered, which only its close can now deliver");
+        });
+    }
+
+    bool enqueue(std::optional<parcel>& report, const char* obstacle, courier deliver,
+                 std::size_t bytes) noexcept {
         std::unique_lock lock{mutex_};
         const auto push = [&] { queue_.push(std::move(*report), deliver, bytes); };
         if (closed_) return refuse(lock, "it came after close");
         if (bytes > options_.max_bytes) return refuse(lock, "too large for the queue");
         if (!queue_.has_room_for(bytes)) return refuse(lock, "the queue is full");
-        if (!report || !try_to(push, [](const char*) {})) return refuse(lock, "out of memory");
-
+        if (obstacle) return refuse(lock, obstacle);
+        if (!try_to(push)) return refuse(lock, "out of memory");
         if (queue_.stats().pending == 1) advanced_at_ = clock::now();
         summon_worker(lock);
         lock.unlock();
@@ -556,9 +665,11 @@ private:
 
     /// Threads that could not be started are tried for again. May let go of the lock meanwhile.
     void summon_worker(std::unique_lock<std::mutex>& lock) noexcept {
+        if (std::exchange(paused_, false)) has_work_.notify_all();
         if (options_.executor)
             add_task(lock);
-        else if (workers_ == 0 && queue_.has_waiting())
+        else if (workers_ == 0 && queue_.has_waiting() &&
+                 (!closed_ || closer_ == this_thread_key()))
             start_threads(lock);
     }
 
@@ -573,11 +684,11 @@ private:
     }
 
     void deliver_waiting(std::unique_lock<std::mutex>& lock) noexcept {
-        while (queue_.has_waiting()) {
+        while (!paused_ && queue_.has_waiting()) {
             report_queue::entry next = queue_.take();
             lock.unlock();
             drops_.tell_if_due();
-            const delivery_outcome outcome = next.deliver(*to_, any_report{std::move(next.report)});
+            const delivery_outcome outcome = next.deliver(*to_, parcel{std::move(next.contents)});
             lock.lock();
             queue_.settle(next.number, next.bytes, outcome);
             if (outcome == delivery_outcome::delivered) advanced_at_ = clock::now();
@@ -591,13 +702,14 @@ private:
             for (; workers_ < options_.workers; ++workers_)
                 threads_.emplace_back([self = shared_from_this()] { self->run_thread(); });
         };
-        if (options_.executor || try_to(start_all, [](const char*) {})) return;
+        if (options_.executor || try_to(start_all)) return;
         lock.unlock();
         raise_error(name_, "a worker's thread could not be started");
         lock.lock();
     }
 
     void run_thread() noexcept {
+        on_worker_thread() = true;
         std::unique_lock lock{mutex_};
         for (deliver_waiting(lock); !closed_; deliver_waiting(lock)) has_work_.wait(lock);
     }
@@ -611,12 +723,12 @@ private:
         }
     }
 
-    /// Lets go of the lock meanwhile, since an executor may run the task at once.
+    /// Lets go of the lock meanwhile, since an executor may run the task at once. None is asked
+    /// by `exit`, when its pool may be gone.
     void add_task(std::unique_lock<std::mutex>& lock) noexcept {
-        if (workers_ == options_.workers || !queue_.has_waiting()) return;
+        if (workers_ == options_.workers || !queue_.has_waiting() || exit_deadline_) return;
         std::shared_ptr<task> one;
-        if (!try_to([&] { one = std::make_shared<task>(shared_from_this()); }, [](const char*) {}))
-            return;
+        if (!try_to([&] { one = std::make_shared<task>(shared_from_this()); })) return;
         ++workers_;
         lock.unlock();
         guarded("executor", [&] { options_.executor([one] { one->end(true); }); });
@@ -648,8 +760,221 @@ private:
     report_queue queue_;
     std::size_t workers_ = 0;         // threads, or tasks with the executor
     clock::time_point advanced_at_{}; // the latest success, or the end of the latest idleness
+    std::optional<deadline> exit_deadline_;
+    thread_key closer_ = 0; // while it closes
     bool closed_ = false;
+    bool paused_ = false;
+    bool told_of_pause_ = false;
     bool refused_after_close_ = false;
+};
+
+} // namespace icemetrics::detail
+
+// ---- support/printable.hpp ----------------------------------------------------------------------
+
+#ifndef ICEMETRICS_SUPPORT_PRINTABLE_HPP
+#define ICEMETRICS_SUPPORT_PRINTABLE_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
+namespace icemetrics {
+namespace detail {
+
+/// Control characters, line separators, and the marks that reorder the text around them.
+constexpr bool is_unprintable(char32_t point) noexcept {
+    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
+           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
+           (point >= 0x2066 && point <= 0x2069);
+}
+
+inline bool is_printable_ascii(std::string_view text) noexcept {
+    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+/// `\u001b`, which is also JSON's spelling.
+inline void append_code_point_escape(std::string& out, char32_t point) {
+    out += "\\u";
+    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
+}
+
+inline void append_printable(std::string& out, std::string_view text) {
+    while (!text.empty()) {
+        const auto [point, length, valid] = first_character(text);
+        if (point == '\n' || point == '\r' || point == '\t')
+            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
+        else if (is_unprintable(point))
+            append_code_point_escape(out, point);
+        else
+            out += valid ? text.substr(0, length) : replacement_character;
+        text.remove_prefix(length);
+    }
+}
+
+/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
+inline std::string clipped(std::string_view text, std::size_t bytes) {
+    if (text.size() <= bytes) return std::string{text};
+    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
+    return std::string{text.substr(0, bytes)} + "...";
+}
+
+} // namespace detail
+
+/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
+[[nodiscard]] inline std::string printable(std::string_view text) {
+    std::string out;
+    detail::append_printable(out, text);
+    return out;
+}
+
+/// The same JSON value on one line, with the control characters that JSON allows in a string
+/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
+[[nodiscard]] inline std::string printable_json(std::string json) {
+    if (detail::is_printable_ascii(json)) return json;
+    std::string out;
+    bool in_string = false;
+    bool escaped = false;
+    for (std::string_view rest = json; !rest.empty();) {
+        const auto [point, length, valid] = detail::first_character(rest);
+        if (in_string || point > ' ') {
+            if (detail::is_unprintable(point))
+                detail::append_code_point_escape(out, point);
+            else
+                out += valid ? rest.substr(0, length) : detail::replacement_character;
+        }
+        if (point == '"' && !escaped) in_string = !in_string;
+        escaped = point == '\\' && !escaped;
+        rest.remove_prefix(length);
+    }
+    return out;
+}
+
+} // namespace icemetrics
+
+#endif
+
+// ---- reporters/background/detail/exit_list.hpp --------------------------------------------------
+
+#include <atomic>
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#if defined(__linux__)
+#include <sys/syscall.h>
+#include <unistd.h>
+#elif defined(__APPLE__)
+#include <pthread.h>
+#endif
+
+namespace icemetrics::detail {
+
+/// Where errors go once the host's handler may no longer be called.
+inline void print_error(const error& failure) {
+    std::fprintf(stderr, "icemetrics: %s\n", printable(failure.message()).c_str());
+}
+
+/// Sees the open queues through `exit`, in two steps.
+///
+/// The first runs before any static object is destroyed, and so may still call a C++ host's code.
+/// No `atexit` handler is that early, but the `thread_local` objects of the thread that exits are
+/// destroyed then; and only of the main thread is it known that its end is the program's.
+///
+/// The second is an `atexit` handler. It delivers only through the library's own code.
+class exit_list {
+public:
+    static void add(const std::shared_ptr<delivery_service>& service) {
+        exit_list& list = of_this_process();
+        watch_main_thread();
+        const std::lock_guard lock{list.mutex_};
+        std::erase_if(list.services_, [](const auto& each) { return each.expired(); });
+        list.services_.push_back(service);
+    }
+
+    /// For each report, in case the queue was made on another thread.
+    static void notice_this_thread() noexcept {
+        static constinit thread_local bool noticed = false;
+        if (!std::exchange(noticed, true)) watch_main_thread();
+    }
+
+    /// Runs the second step before the exit handlers that are installed by now, too.
+    static void precede_present_handlers() noexcept {
+        std::atexit([] { step(false); });
+    }
+
+private:
+    struct first_step {
+        first_step() = default;
+        first_step(const first_step&) = delete;
+        first_step& operator=(const first_step&) = delete;
+
+        ~first_step() { step(true); }
+    };
+
+    static void watch_main_thread() noexcept {
+#if defined(__linux__)
+        if (syscall(SYS_gettid) != getpid()) return;
+        static thread_local const first_step at_its_end;
+#elif defined(__APPLE__)
+        if (!pthread_main_np()) return;
+        static thread_local const first_step at_its_end;
+#endif
+    }
+
+    static std::atomic<exit_list*>& latest() noexcept {
+        static constinit std::atomic<exit_list*> list{nullptr};
+        return list;
+    }
+
+    /// A forked child starts a list of its own, since its parent's may be locked. None is freed.
+    static exit_list& of_this_process() {
+        exit_list* list = latest().load();
+        if (list && !list->process_.is_inherited()) return *list;
+        auto fresh = std::make_unique<exit_list>();
+        fresh->parents_ = list;
+        if (!latest().compare_exchange_strong(list, fresh.get())) return *list;
+        if (!list) precede_present_handlers();
+        return *fresh.release();
+    }
+
+    static void retire_handler(bool statics_intact) {
+        const error_listener* listener = errors().listener.load(std::memory_order_acquire);
+        if (listener && !may_run_at_exit(listener->needs, statics_intact))
+            install_handler(&print_error, host_needs::nothing);
+    }
+
+    static void step(bool statics_intact) noexcept {
+        exit_list* list = latest().load();
+        if (!list || list->process_.is_inherited()) return;
+        try_to([&] {
+            retire_handler(statics_intact);
+            const auto open = list->newest_first();
+            for (const auto& service : open) service->begin_exit_step(statics_intact);
+            for (const auto& service : open) service->end_exit_step(statics_intact);
+            retire_handler(false);
+        });
+    }
+
+    /// A queue is younger than the one that it delivers to.
+    std::vector<std::shared_ptr<delivery_service>> newest_first() {
+        std::vector<std::shared_ptr<delivery_service>> open;
+        const std::lock_guard lock{mutex_};
+        open.reserve(services_.size());
+        for (std::size_t i = services_.size(); i-- > 0;)
+            if (auto service = services_[i].lock()) open.push_back(std::move(service));
+        return open;
+    }
+
+    process_mark process_;
+    exit_list* parents_ = nullptr; // keeps it reachable for leak checkers
+    std::mutex mutex_;
+    std::vector<std::weak_ptr<delivery_service>> services_;
 };
 
 } // namespace icemetrics::detail
@@ -669,7 +994,8 @@ public:
     bool flush(deadline until) const noexcept { return !service_ || service_->flush(until); }
 
     /// Delivers what is pending until the deadline, and drops the rest and all later reports.
-    /// A delivery that is stuck by then is left to end by itself. Only the first call counts.
+    /// A delivery that is stuck by then is left to end by itself. A second call waits for
+    /// the first.
     void close(deadline until) const noexcept {
         if (service_) service_->close(until);
     }
@@ -685,8 +1011,12 @@ public:
 
 protected:
     delivery_owner() noexcept = default;
-    explicit delivery_owner(std::shared_ptr<delivery_service> started) noexcept
-        : service_(std::move(started)) {}
+
+    // Delegates, so that the service is closed if the rest throws.
+    explicit delivery_owner(std::shared_ptr<delivery_service> started) : delivery_owner() {
+        service_ = std::move(started);
+        if (service_) exit_list::add(service_);
+    }
 
     delivery_owner(delivery_owner&&) noexcept = default;
 
@@ -700,6 +1030,13 @@ protected:
     /// Null if there is nothing to deliver to.
     [[nodiscard]] delivery_service* service() const noexcept { return service_.get(); }
 
+    /// False if the report was dropped.
+    template <class Report>
+    bool submit(const Report& report, courier deliver) const noexcept {
+        exit_list::notice_this_thread();
+        return service_->submit(report, deliver);
+    }
+
 private:
     std::shared_ptr<delivery_service> service_;
 };
@@ -711,6 +1048,7 @@ private:
 #include <chrono>
 #include <concepts>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace icemetrics {
@@ -718,8 +1056,9 @@ namespace icemetrics {
 /// Takes a slow reporter off the engine's threads: `report` copies into a bounded queue, and
 /// workers call `R`.
 ///
-/// It may be a static object. In a forked child it drops what it is given, and leaves the
-/// parent's reports to the parent. What `R` borrows must outlive a call that overruns `close`.
+/// It may be a static object, or still be open at `exit`. In a forked child it drops what it is
+/// given, and leaves the parent's reports to the parent. What `R` borrows must outlive a call that
+/// overruns `close`.
 template <reporter R>
 class background_reporter : public detail::delivery_owner {
 public:
@@ -727,12 +1066,12 @@ public:
         requires std::default_initializable<R>
         : background_reporter(delivery_options{}, std::in_place) {}
 
-    explicit background_reporter(const R& to, delivery_options options = {})
-        requires std::copy_constructible<R>
-        : background_reporter(std::move(options), std::in_place, to) {}
-
-    explicit background_reporter(R&& to, delivery_options options = {})
-        : background_reporter(std::move(options), std::in_place, std::move(to)) {}
+    // A template that excludes this type, which may itself convert to an `R`.
+    template <class From = R>
+        requires(!std::same_as<std::remove_cvref_t<From>, background_reporter> &&
+                 std::convertible_to<From, R>)
+    explicit background_reporter(From&& to, delivery_options options = {})
+        : background_reporter(std::move(options), std::in_place, std::forward<From>(to)) {}
 
     /// Builds the reporter in place from `args`, so that it need not move.
     template <class... Args>
@@ -787,21 +1126,24 @@ private:
 
     template <class Report>
     bool offer(const Report& report) const noexcept {
-        return !wants<Report>() || service()->submit(report, &deliver<Report>);
+        return !wants<Report>() || submit(report, &deliver<Report>);
     }
 
     template <class Report>
     static detail::delivery_outcome deliver(detail::destination& to,
-                                            const any_report& report) noexcept {
+                                            const detail::parcel& queued) noexcept {
         auto& held = static_cast<target&>(to).held;
         bool taken = false;
         if constexpr (std::same_as<Report, any_report>)
-            taken = held.report(report);
+            taken = held.report(queued.report);
         else
-            taken = held.report(*report.get<Report>());
+            taken = held.report(*queued.report.get<Report>());
         return taken ? detail::delivery_outcome::delivered : detail::delivery_outcome::failed;
     }
 };
+
+template <reporter R>
+background_reporter(R, delivery_options = {}) -> background_reporter<R>;
 
 namespace detail {
 
@@ -876,7 +1218,7 @@ template <std::convertible_to<any_reporter>... Reporters>
 
 } // namespace icemetrics
 
-// ---- reporters/detail/pattern_program.hpp -------------------------------------------------------
+// ---- reporters/filtering/detail/pattern_program.hpp ---------------------------------------------
 
 #include <algorithm>
 #include <cstddef>
@@ -969,7 +1311,7 @@ inline bool matches_whole(const pattern_program& program, std::string_view text)
 
 } // namespace icemetrics::detail
 
-// ---- reporters/detail/pattern_compiler.hpp ------------------------------------------------------
+// ---- reporters/filtering/detail/pattern_compiler.hpp --------------------------------------------
 
 #include <algorithm>
 #include <cstddef>
@@ -1178,7 +1520,7 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- reporters/detail/recent_verdicts.hpp -------------------------------------------------------
+// ---- reporters/filtering/detail/recent_verdicts.hpp ---------------------------------------------
 
 #include <concepts>
 #include <cstddef>
@@ -1215,92 +1557,6 @@ private:
 };
 
 } // namespace icemetrics::detail
-
-// ---- support/printable.hpp ----------------------------------------------------------------------
-
-#ifndef ICEMETRICS_SUPPORT_PRINTABLE_HPP
-#define ICEMETRICS_SUPPORT_PRINTABLE_HPP
-
-#include <algorithm>
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-// Names in a report are anyone's text. These keep it from steering a terminal or splitting a line.
-namespace icemetrics {
-namespace detail {
-
-/// Control characters, line separators, and the marks that reorder the text around them.
-constexpr bool is_unprintable(char32_t point) noexcept {
-    return point < 0x20 || (point >= 0x7F && point <= 0x9F) || point == 0x061C || point == 0x200E ||
-           point == 0x200F || (point >= 0x2028 && point <= 0x202E) ||
-           (point >= 0x2066 && point <= 0x2069);
-}
-
-inline bool is_printable_ascii(std::string_view text) noexcept {
-    return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
-}
-
-/// `\u001b`, which is also JSON's spelling.
-inline void append_code_point_escape(std::string& out, char32_t point) {
-    out += "\\u";
-    for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[point >> shift & 0xF];
-}
-
-inline void append_printable(std::string& out, std::string_view text) {
-    while (!text.empty()) {
-        const auto [point, length, valid] = first_character(text);
-        if (point == '\n' || point == '\r' || point == '\t')
-            out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
-        else if (is_unprintable(point))
-            append_code_point_escape(out, point);
-        else
-            out += valid ? text.substr(0, length) : replacement_character;
-        text.remove_prefix(length);
-    }
-}
-
-/// At most `bytes` of UTF-8 text, cut between characters, and an ellipsis if there was more.
-inline std::string clipped(std::string_view text, std::size_t bytes) {
-    if (text.size() <= bytes) return std::string{text};
-    while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-    return std::string{text.substr(0, bytes)} + "...";
-}
-
-} // namespace detail
-
-/// The text as valid UTF-8 on one line, with control characters spelled out: `\n`, `\u001b`.
-[[nodiscard]] inline std::string printable(std::string_view text) {
-    std::string out;
-    detail::append_printable(out, text);
-    return out;
-}
-
-/// The same JSON value on one line, with the control characters that JSON allows in a string
-/// escaped as well. Text that is no JSON comes out as harmless, but is not made valid.
-[[nodiscard]] inline std::string printable_json(std::string json) {
-    if (detail::is_printable_ascii(json)) return json;
-    std::string out;
-    bool in_string = false;
-    bool escaped = false;
-    for (std::string_view rest = json; !rest.empty();) {
-        const auto [point, length, valid] = detail::first_character(rest);
-        if (in_string || point > ' ') {
-            if (detail::is_unprintable(point))
-                detail::append_code_point_escape(out, point);
-            else
-                out += valid ? rest.substr(0, length) : detail::replacement_character;
-        }
-        if (point == '"' && !escaped) in_string = !in_string;
-        escaped = point == '\\' && !escaped;
-        rest.remove_prefix(length);
-    }
-    return out;
-}
-
-} // namespace icemetrics
-
-#endif
 
 // ---- support/detail/properties.hpp --------------------------------------------------------------
 
@@ -1405,11 +1661,10 @@ private:
 
 #endif
 
-// ---- reporters/filtering_reporter.hpp -----------------------------------------------------------
+// ---- reporters/filtering/table_filter.hpp -------------------------------------------------------
 
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -1464,6 +1719,15 @@ private:
     std::optional<detail::pattern_program> exclude_;
     std::shared_ptr<detail::recent_verdicts> verdicts_; // null if all are admitted
 };
+
+} // namespace icemetrics
+
+// ---- reporters/filtering/filtering_reporter.hpp -------------------------------------------------
+
+#include <string>
+#include <utility>
+
+namespace icemetrics {
 
 /// Passes on the reports of the tables that a `table_filter` admits. A report of the engine's own
 /// type is about no table that the library knows of, and always passes.
@@ -1783,6 +2047,154 @@ private:
 
 } // namespace icemetrics
 
+// ---- reporters/registry/cached_reporter.hpp -----------------------------------------------------
+
+#include <atomic>
+#include <concepts>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace icemetrics {
+
+/// A catalog's reporter: built from its properties on first use, and closed once. If it cannot be
+/// built it is the no-op, and the error handler hears why, once; but
+/// after a lack of memory the next use tries again.
+///
+/// Thread-safe. Copies share the reporter. A factory must not use the reporter that it is building.
+class cached_reporter {
+public:
+    cached_reporter(const reporter_registry& registry, string_map properties)
+        : state_(std::make_shared<state>(registry, std::move(properties))) {}
+
+    // Moving copies too, so that there is no empty state.
+    cached_reporter(const cached_reporter&) noexcept = default;
+    cached_reporter& operator=(const cached_reporter&) noexcept = default;
+    ~cached_reporter() = default;
+
+    /// The catalog's reporter, or what is wrong with its properties.
+    result<any_reporter> get() const { return for_table({}); }
+
+    /// The reporter for `table::with_reporter`. It is the catalog's, unless the table sets
+    /// `metrics-reporter-impl`; then it is built from the table's properties over the catalog's.
+    ///
+    /// A table's properties come from the server and from whoever may alter the table. So they
+    /// can switch the catalog's REST reporter off, but neither switch it on nor configure it.
+    result<any_reporter> for_table(const string_map& table_properties) const {
+        if (!is_settled()) return error{where, no_memory};
+        const state& catalog = *state_;
+        if (catalog.closed) return any_reporter{};
+        if (catalog.failure) return *catalog.failure;
+
+        detail::property_reader table{table_properties};
+        const bool keeps_rest = detail::rest_switch(table).value_or(true);
+        if (table.text(detail::reporter_key).starts_with(detail::from_environment))
+            table.refuse(detail::reporter_key, "a table's value cannot come from the environment");
+        if (table.failure()) return *table.failure();
+        const result<any_reporter> own =
+            table.text(detail::reporter_key).empty()
+                ? catalog.in_process
+                : catalog.build_in_process(detail::overlaid(catalog.properties, table_properties));
+        if (!own) return own.error();
+        return combine(*own, keeps_rest ? catalog.rest : any_reporter{});
+    }
+
+    template <class Report>
+        requires std::constructible_from<any_report, const Report&>
+    bool report(const Report& report) const noexcept {
+        return is_settled() && detail::deliver(state_->both, report);
+    }
+
+    template <class Report>
+    [[nodiscard]] bool wants() const noexcept {
+        return is_settled() && state_->both.wants<Report>();
+    }
+
+    /// Builds nothing.
+    bool flush(deadline until) const noexcept {
+        return !state_->settled.load(std::memory_order_acquire) || state_->both.flush(until);
+    }
+
+    /// Closes what the catalog built, also for the tables that hold it. Builds nothing.
+    void close() const noexcept {
+        state_->closed = true;
+        if (!is_settled()) return;
+        state_->in_process.close();
+        state_->rest.close();
+    }
+
+    /// How many copies share the reporter.
+    [[nodiscard]] long use_count() const noexcept { return state_.use_count(); }
+
+private:
+    static constexpr const char* where = "cached_reporter";
+    static constexpr const char* no_memory = "out of memory";
+
+    struct state {
+        state(const reporter_registry& from, string_map with)
+            : registry(from), properties(std::move(with)) {}
+
+        [[nodiscard]] result<any_reporter> build_in_process(string_map from) const {
+            from.set(detail::rest_switch_key, "false");
+            return registry.build(from);
+        }
+
+        /// Changes nothing if it throws.
+        void build() {
+            const detail::reporter_choice chosen{properties};
+            const auto first = chosen.failure ? *chosen.failure : build_in_process(properties);
+            const auto second = first && chosen.rest
+                                    ? registry.build(detail::overlaid(
+                                          properties, {{detail::reporter_key, detail::rest_name}}))
+                                    : any_reporter{};
+            if (!first || !second) {
+                failure = first ? second.error() : first.error();
+                return;
+            }
+            both = combine(*first, *second);
+            in_process = *first;
+            rest = *second;
+        }
+
+        const reporter_registry registry;
+        const string_map properties;
+        std::mutex mutex;
+        std::atomic<bool> closed{false};
+        std::atomic<bool> settled{false}; // once it is set, the members below never change
+        std::optional<error> failure;
+        any_reporter in_process;
+        any_reporter rest;
+        any_reporter both;
+    };
+
+    [[nodiscard]] bool is_settled() const noexcept {
+        return state_->settled.load(std::memory_order_acquire) || settle(*state_);
+    }
+
+    static bool settle(state& catalog) noexcept {
+        std::unique_lock lock{catalog.mutex};
+        if (catalog.settled.load(std::memory_order_relaxed)) return true;
+        const bool settled = catalog.closed || detail::try_to([&] { catalog.build(); });
+        catalog.settled.store(settled, std::memory_order_release);
+        lock.unlock();
+        if (!settled)
+            detail::raise_error(where, no_memory);
+        else if (catalog.failure)
+            detail::raise_error(catalog.failure->where, catalog.failure->cause);
+        return settled;
+    }
+
+    std::shared_ptr<state> state_;
+};
+static_assert(reporter<cached_reporter>);
+
+template <>
+inline constexpr bool detail::guards_its_close<cached_reporter> = true;
+
+} // namespace icemetrics
+
 // ---- reporters/rest/detail/http_text.hpp --------------------------------------------------------
 
 #include <algorithm>
@@ -1851,6 +2263,14 @@ inline void set_header(string_map& headers, std::string_view name, std::string_v
     headers.set(header_named(headers, name), value);
 }
 
+inline string_map without_header(const string_map& headers, std::string_view name) {
+    string_map others;
+    const std::string_view spelled = header_named(headers, name);
+    for (const auto& [key, value] : headers)
+        if (key != spelled) others.set(key, value);
+    return others;
+}
+
 /// The wait that a `Retry-After` asks for, in seconds or as `Sun, 06 Nov 1994 08:49:37 GMT`.
 /// Empty for any other text.
 inline std::optional<std::chrono::seconds> retry_after(std::string_view text) {
@@ -1883,8 +2303,11 @@ inline std::optional<std::chrono::seconds> retry_after(std::string_view text) {
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace icemetrics {
 
@@ -1898,6 +2321,18 @@ struct http_request {
     /// If set, turns true when the reporter has run out of time to close. A transport that can
     /// ask it while it waits should then give up.
     std::function<bool()> cancelled{};
+    /// The table that the report is about.
+    std::shared_ptr<const table_identifier> table{};
+
+    /// The start of `url`, such as `https://catalog.example:8181`.
+    [[nodiscard]] std::string_view origin() const noexcept {
+        return std::string_view{url}.substr(0, url.find('/', url.find("//") + 2));
+    }
+
+    /// The rest of `url`, from its first slash.
+    [[nodiscard]] std::string_view path() const noexcept {
+        return std::string_view{url}.substr(origin().size());
+    }
 };
 
 /// Why an exchange did not complete, which decides whether the report may be sent again.
@@ -1916,14 +2351,27 @@ struct http_response {
     std::string failure_text{}; ///< Goes into a warning, so it must hold no secret.
 };
 
+/// A transport that takes something from the reporting thread, such as the credentials of a
+/// connection that may be gone by the time a worker runs. What `capture` returns waits in the
+/// queue with the report, and is given to `send` for each try. If it throws, the report is lost.
+template <class T>
+concept capturing_transport =
+    requires(T& transport, const http_request& request, const table_identifier& table) {
+        { transport.capture(table) } -> std::move_constructible;
+        {
+            transport.send(request, std::declval<const decltype(transport.capture(table))&>())
+        } -> std::convertible_to<http_response>;
+    };
+
 /// A host's HTTP client, which may also sign or authenticate the request. It sends once: it
 /// neither retries nor follows redirects. It is called on a worker, by several at once if there
 /// are several. What it throws counts as `http_failure::interrupted`.
 template <class T>
 concept http_transport =
-    std::move_constructible<T> && requires(T& transport, const http_request& request) {
+    std::move_constructible<T> &&
+    (capturing_transport<T> || requires(T& transport, const http_request& request) {
         { transport.send(request) } -> std::convertible_to<http_response>;
-    };
+    });
 
 } // namespace icemetrics
 
@@ -1975,6 +2423,7 @@ inline attempt judge_post(const http_response& response) {
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -2029,14 +2478,15 @@ public:
     [[nodiscard]] bool uses_tls() const { return in_lower_case(uri_).starts_with("https:"); }
 
     /// The prefix and the separator go in as they are: real ones hold slashes and escapes.
-    [[nodiscard]] http_request metrics_request(const table_identifier& table,
+    [[nodiscard]] http_request metrics_request(const std::shared_ptr<const table_identifier>& table,
                                                std::string json) const {
         std::string url = uri_ + "/v1/" + prefix_ + (prefix_.empty() ? "" : "/") + "namespaces/";
         std::string_view before;
-        for (const std::string& level : table.namespace_levels)
+        for (const std::string& level : table->namespace_levels)
             url.append(std::exchange(before, separator_)) += percent_encoded(level);
-        url += "/tables/" + percent_encoded(table.name) + "/metrics";
+        url += "/tables/" + percent_encoded(table->name) + "/metrics";
         http_request request{"POST", std::move(url), headers_, std::move(json)};
+        request.table = table;
         set_header(request.headers, "Content-Type", "application/json");
         return request;
     }
@@ -2083,6 +2533,11 @@ public:
         const std::lock_guard lock{mutex_};
         end_ = until.when();
         changed_.notify_all();
+    }
+
+    void carry_on() noexcept {
+        const std::lock_guard lock{mutex_};
+        end_.reset();
     }
 
     /// Empty until closing begins; not positive once the time is up.
@@ -2185,14 +2640,15 @@ public:
 
     /// The `courier` for that type of report.
     template <class Report>
-    static delivery_outcome deliver(destination& to, const any_report& queued) noexcept {
+    static delivery_outcome deliver(destination& to, const parcel& queued) noexcept {
         auto& catalog = static_cast<catalog_destination&>(to);
-        const Report& report = *queued.get<Report>();
+        const Report& report = *queued.report.get<Report>();
         delivery_outcome outcome = delivery_outcome::failed;
         guarded(warns_as, [&] {
-            outcome = is_addressable(report.identifier.get())
-                          ? catalog.send(*report.identifier, to_json(report))
-                          : catalog.skip(report.table_name);
+            outcome =
+                is_addressable(report.identifier.get())
+                    ? catalog.send({report.identifier, to_json(report), queued.captured.get()})
+                    : catalog.skip(report.table_name);
         });
         catalog.failures_.tell_if_due();
         return outcome;
@@ -2200,25 +2656,31 @@ public:
 
     void finish_by(deadline until) noexcept override { closing_.finish_by(until); }
 
-    void close() noexcept override {
-        closing_.finish_by(std::chrono::seconds{0});
-        failures_.tell_now();
-    }
+    void carry_on() noexcept override { closing_.carry_on(); }
+    void tell_of_failures() noexcept override { failures_.tell_now(); }
+    void close() noexcept override { closing_.finish_by(std::chrono::seconds{0}); }
 
 protected:
-    virtual attempt post(const table_identifier& table, const std::string& json) = 0;
+    struct outgoing {
+        std::shared_ptr<const table_identifier> table;
+        std::string json;
+        const void* captured;
+    };
+
+    virtual attempt post(const outgoing& report) = 0;
 
     [[nodiscard]] bool is_closing() const noexcept { return closing_.is_closing(); }
 
     /// One exchange, within the timeout and the time left to close.
-    http_response exchange(http_transport auto& transport, http_request request) {
+    http_response exchange(http_transport auto& transport, http_request request,
+                           const auto&... captured) {
         request.timeout = (std::min)(rules_.timeout, closing_.time_left().value_or(rules_.timeout));
         request.cancelled = [this] { return closing_.is_over(); };
         http_response response{.failure = http_failure::interrupted,
                                .failure_text = "no time left to close"};
         // An exception's text is the host's client's, and may quote credentials.
         if (request.timeout.count() > 0)
-            try_to([&] { response = transport.send(request); },
+            try_to([&] { response = transport.send(request, captured...); },
                    [&](const char*) { response.failure_text = "the transport threw"; });
         return response;
     }
@@ -2227,11 +2689,11 @@ private:
     /// Tries in a row, with no word on when to come back, after which closing stops waiting.
     static constexpr int patience_at_close = 3;
 
-    delivery_outcome send(const table_identifier& table, const std::string& json) {
+    delivery_outcome send(const outgoing& report) {
         if (unwanted_ || closing_.is_over() || !sit_out_pause()) return drop();
-        attempt last = post(table, json);
+        attempt last = post(report);
         for (int retries = 0; last.verdict == attempt::again && wait(last, retries); ++retries)
-            last = post(table, json);
+            last = post(report);
         if (last.verdict != attempt::again) fruitless_tries_ = 0;
 
         if (last.verdict == attempt::delivered) return delivery_outcome::delivered;
@@ -2273,11 +2735,12 @@ private:
     }
 
     delivery_outcome skip(const std::string& label) {
+        count_errors(1);
         if (!has_skipped_.exchange(true))
-            raise_error(warns_as,
-                        "table " + in_quotes(label) +
-                            " has no namespace and name in the catalog, so its reports, and"
-                            " those of others like it, are not sent");
+            tell_handler(warns_as,
+                         "table " + in_quotes(label) +
+                             " has no namespace and name in the catalog, so its reports, and"
+                             " those of others like it, are not sent");
         return delivery_outcome::dropped;
     }
 
@@ -2324,7 +2787,7 @@ protected:
     using started = std::shared_ptr<delivery_service>;
 
     catalog_reporter() noexcept = default;
-    explicit catalog_reporter(started delivery) noexcept : delivery_owner(std::move(delivery)) {}
+    explicit catalog_reporter(started delivery) : delivery_owner(std::move(delivery)) {}
 
     /// Null unless the properties switch reporting on. `make` reads its own properties, and
     /// returns the destination.
@@ -2347,7 +2810,7 @@ protected:
 private:
     template <class Report>
     bool offer(const Report& report) const noexcept {
-        return !enabled() || service()->submit(report, &catalog_destination::deliver<Report>);
+        return !enabled() || submit(report, &catalog_destination::deliver<Report>);
     }
 };
 
@@ -2360,6 +2823,12 @@ private:
 #include <utility>
 
 namespace icemetrics {
+namespace detail {
+
+template <http_transport Transport>
+inline constexpr host_needs needs_of = host_needs::statics;
+
+} // namespace detail
 
 /// Posts reports to a REST catalog in the background, through the host's own HTTP client and
 /// credentials. It asks for no configuration and no token: a host that talks to the catalog
@@ -2397,8 +2866,7 @@ public:
     using catalog_reporter::stats;
 
 private:
-    explicit basic_rest_reporter(started delivery) noexcept
-        : catalog_reporter(std::move(delivery)) {}
+    explicit basic_rest_reporter(started delivery) : catalog_reporter(std::move(delivery)) {}
 
     class target final : public detail::catalog_destination {
     public:
@@ -2406,9 +2874,32 @@ private:
             : catalog_destination(std::move(sending)), route_(in),
               transport_(std::move(transport)) {}
 
+        [[nodiscard]] detail::host_needs needs() const noexcept override {
+            return detail::needs_of<Transport>;
+        }
+
+        std::shared_ptr<void> capture([[maybe_unused]] const any_report& queued) override {
+            if constexpr (capturing_transport<Transport>) {
+                const auto* scan = queued.get<scan_report>();
+                const auto& table =
+                    scan ? scan->identifier : queued.get<commit_report>()->identifier;
+                if (detail::is_addressable(table.get()))
+                    return std::make_shared<decltype(transport_.capture(*table))>(
+                        transport_.capture(*table));
+            }
+            return nullptr;
+        }
+
     private:
-        detail::attempt post(const table_identifier& table, const std::string& json) override {
-            return detail::judge_post(exchange(transport_, route_.metrics_request(table, json)));
+        detail::attempt post(const outgoing& report) override {
+            http_request request = route_.metrics_request(report.table, report.json);
+            if constexpr (capturing_transport<Transport>) {
+                using captured = decltype(transport_.capture(*report.table));
+                return detail::judge_post(exchange(transport_, std::move(request),
+                                                   *static_cast<const captured*>(report.captured)));
+            } else {
+                return detail::judge_post(exchange(transport_, std::move(request)));
+            }
         }
 
         const detail::catalog_route route_;

@@ -41,6 +41,10 @@ namespace icemetrics {
 /// A storage policy decides how counts are held. Its `cells<N>` is N integers that start at zero:
 /// `add(index, n)` adds to one, and `read()` gives them all. One `cells` object holds all the
 /// counters of a scan, so whatever a policy spends for each thread, it spends once a scan.
+///
+/// An event such as `task_planned` moves several counters. Cells that pay for a lock or a look-up
+/// can pay once for all of them, with the optional member `add_all(event) noexcept`. That must call
+/// `event(counts)` once, with anything that has an `add(index, n)`.
 template <class S>
 concept storage_policy =
     std::default_initializable<typename S::template cells<2>> &&

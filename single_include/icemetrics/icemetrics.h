@@ -20,6 +20,7 @@
 /// Structs    Start one with zeros, and set its `struct_size` to its `sizeof`. Members will only
 ///            be added at the end, and zero will mean what their absence did.
 /// Callbacks  They must return: no `longjmp`. Their texts end in a zero, and last for the call.
+///            `exit` calls none, so close a context that has a `send` before then.
 
 // NOLINTBEGIN(modernize-use-using, modernize-use-nullptr, readability-identifier-naming)
 
@@ -55,16 +56,33 @@ typedef struct icemetrics_pair {
     icemetrics_text value;
 } icemetrics_pair;
 
-/// "where: cause", ending in a zero. Empty after a success.
+/// The kinds of errors.
+enum {
+    ICEMETRICS_OK = 0,
+    /// A fault in the calling code, such as a null pointer or an unknown constant.
+    ICEMETRICS_BAD_ARGUMENT = 1,
+    /// The operator's: a catalog property is wrong.
+    ICEMETRICS_BAD_PROPERTY = 2,
+    /// The text is not the expression or the counts that it should be.
+    ICEMETRICS_BAD_JSON = 3,
+    /// The library was built without the part that this needs.
+    ICEMETRICS_NOT_BUILT = 4,
+    ICEMETRICS_NO_MEMORY = 5
+};
+
+/// It has no `struct_size`, and so will always be 512 bytes.
 typedef struct icemetrics_error {
-    char message[512];
+    /// "where: cause", ending in a zero. Empty after a success.
+    char message[511];
+    uint8_t kind;
 } icemetrics_error;
 
 /// Takes one line, which has no newline.
 typedef void icemetrics_line_callback(void* user_data, const char* line, size_t size);
 
-/// Sets who hears of the failures that have no caller to return to; null for nobody. It may be
-/// called on any thread, a worker's too, and at most ten times a second. Set it once, at start-up.
+/// Sets who hears of the failures that have no caller to return to; null for nobody. It is called
+/// only within your own calls, at most ten times a second: what a worker has to say waits for the
+/// next `finish`, `fail`, `flush` or `close`. Set it once, at start-up.
 ICEMETRICS_API void icemetrics_set_error_handler(icemetrics_line_callback* handler,
                                                  void* user_data);
 
@@ -73,6 +91,80 @@ ICEMETRICS_API uint64_t icemetrics_error_count(void);
 
 /// Of the functions that are linked: major * 10000 + minor * 100 + patch.
 ICEMETRICS_API int icemetrics_version(void);
+
+// ---- The host's own HTTP client
+
+/// A table's address. Its label cannot be split back into these, since names may hold dots.
+typedef struct icemetrics_identifier {
+    icemetrics_text catalog;
+    const icemetrics_text* namespace_levels;
+    size_t level_count;
+    icemetrics_text name;
+} icemetrics_identifier;
+
+/// One try at posting a report to the catalog.
+typedef struct icemetrics_request {
+    size_t struct_size;
+    icemetrics_text method;
+    /// Already encoded; send it as it is. It is `origin`, such as `https://host:8181`, and `path`.
+    icemetrics_text url;
+    icemetrics_text origin;
+    icemetrics_text path;
+    const icemetrics_pair* headers;
+    size_t header_count;
+    icemetrics_text body;
+    /// For the whole exchange.
+    int64_t timeout_ms;
+    const icemetrics_identifier* table;
+    /// What the option `capture` gave for this report; otherwise null.
+    void* captured;
+} icemetrics_request;
+
+/// Why no status arrived, which decides whether the report is sent again.
+enum {
+    /// The server may have got the request. The right answer when in doubt.
+    ICEMETRICS_INTERRUPTED = 0,
+    /// The request's body certainly did not leave. It is tried again.
+    ICEMETRICS_UNREACHABLE = 1,
+    /// TLS refused the server.
+    ICEMETRICS_UNTRUSTED = 2
+};
+
+/// It comes to `send` as zeros, but for its `struct_size`.
+typedef struct icemetrics_response {
+    size_t struct_size;
+    /// HTTP's, or 0 if none arrived.
+    int status;
+    /// Read only without a status.
+    int failure;
+    /// The header `Retry-After`, if there was one.
+    char retry_after[64];
+    /// Goes into a warning, so it must hold no secret.
+    char failure_text[256];
+} icemetrics_response;
+
+/// Adds credentials and sends the request once: no retry, and no redirect. It runs on a worker.
+typedef void icemetrics_send_callback(void* user_data, const icemetrics_request* request,
+                                      icemetrics_response* response);
+
+/// Takes what `send` will need, such as a connection's token, on the thread that ends the
+/// operation.
+typedef void* icemetrics_capture_callback(void* user_data, const icemetrics_identifier* table);
+
+/// Frees what `capture` gave, on any thread, once its report has been sent or given up.
+typedef void icemetrics_release_callback(void* user_data, void* captured);
+
+/// Always `accepted == delivered + failed + dropped + pending`.
+typedef struct icemetrics_delivery_stats {
+    size_t struct_size;
+    uint64_t accepted;
+    uint64_t delivered;
+    /// The catalog refused them, or could not be reached.
+    uint64_t failed;
+    /// Never tried: no room, no time left, or nowhere to go.
+    uint64_t dropped;
+    uint64_t pending;
+} icemetrics_delivery_stats;
 
 // ---- Contexts and tables
 
@@ -92,6 +184,10 @@ typedef void icemetrics_report_callback(void* user_data, const char* json, size_
 ICEMETRICS_API const char* icemetrics_report_explain(icemetrics_report* report,
                                                      icemetrics_error* error);
 
+/// The table that the report is about, valid until the callback returns.
+ICEMETRICS_API const icemetrics_identifier*
+icemetrics_report_table(const icemetrics_report* report);
+
 typedef struct icemetrics_options {
     size_t struct_size;
     /// The catalog's properties, which choose reporters: `metrics-reporter-impl` and the others.
@@ -101,18 +197,25 @@ typedef struct icemetrics_options {
     icemetrics_report_callback* on_report;
     /// Gets the lines of the reporter `logging`, one call at a time. Null: standard error.
     icemetrics_line_callback* on_log;
-    /// For both callbacks, until the context and its tables, scans and commits have been freed.
+    /// For all callbacks, until the context and its tables, scans and commits have been freed.
     void* user_data;
     /// Wire names of the metrics that the engine cannot know, which are then left out of reports.
     const icemetrics_text* unsupported;
     size_t unsupported_count;
     /// Of the flags below.
     uint64_t flags;
+    /// If set, the reporter `rest` posts through this instead of libcurl.
+    icemetrics_send_callback* send;
+    /// For `send`. Either may be null.
+    icemetrics_capture_callback* capture;
+    icemetrics_release_callback* release;
 } icemetrics_options;
 
 enum {
     /// Filter literals, which are users' data, reach the reporters unmasked.
-    ICEMETRICS_KEEP_LITERALS = 1
+    ICEMETRICS_KEEP_LITERALS = 1,
+    /// Strings and booleans are masked by Java's hash, which guessing can reverse.
+    ICEMETRICS_JAVA_HASHES = 2
 };
 
 /// Contacts nobody. If nothing would take reports, its scans and commits are null.
@@ -120,8 +223,13 @@ enum {
 ICEMETRICS_API icemetrics_context* icemetrics_context_open(const icemetrics_options* options,
                                                            icemetrics_error* error);
 
-/// Waits for queued reports to be delivered. 1 if none is left, else 0.
+/// Waits for queued reports to be delivered. 1 if none is left, else 0; also 0 in a forked child
+/// that has dropped any.
 ICEMETRICS_API int icemetrics_context_flush(icemetrics_context* context, int64_t timeout_ms);
+
+/// The books of the reporter `rest`, at one instant. Zeros if there is none.
+ICEMETRICS_API void icemetrics_context_stats(const icemetrics_context* context,
+                                             icemetrics_delivery_stats* stats);
 
 /// Delivers what is queued, within the reporters' timeout. Later reports are lost.
 ICEMETRICS_API void icemetrics_context_close(icemetrics_context* context);
@@ -184,15 +292,23 @@ enum {
     ICEMETRICS_NOT_IN = 14
 };
 
-/// The kinds of literals. As in Iceberg's JSON, dates, times, decimals and UUIDs are strings.
+/// The kinds of literals. As in Iceberg's JSON, decimals and UUIDs are strings.
 enum {
     ICEMETRICS_INTEGER = 0,
     ICEMETRICS_FLOATING = 1,
     ICEMETRICS_STRING = 2,
-    ICEMETRICS_BOOLEAN = 3
+    ICEMETRICS_BOOLEAN = 3,
+    /// Days since 1970.
+    ICEMETRICS_DATE = 4,
+    /// Microseconds since midnight.
+    ICEMETRICS_TIME = 5,
+    /// Microseconds since 1970.
+    ICEMETRICS_TIMESTAMP = 6,
+    ICEMETRICS_TIMESTAMPTZ = 7
 };
 
-/// Only the member of its `kind` is read; a boolean is in `integer`. It will not grow.
+/// Only the member of its `kind` is read; booleans, dates and times are in `integer`. It will not
+/// grow.
 typedef struct icemetrics_literal {
     int kind;
     int64_t integer;
@@ -208,6 +324,10 @@ ICEMETRICS_API icemetrics_filter* icemetrics_filter_predicate(int op, icemetrics
                                                               icemetrics_error* error);
 
 ICEMETRICS_API icemetrics_filter* icemetrics_filter_constant(int value, icemetrics_error* error);
+
+/// Iceberg's expression JSON, which is then masked like any other filter. Needs Boost.JSON.
+ICEMETRICS_API icemetrics_filter* icemetrics_filter_from_json(icemetrics_text json,
+                                                              icemetrics_error* error);
 
 /// Expression JSON that the engine has already masked: it is **neither checked nor masked**.
 ICEMETRICS_API icemetrics_filter* icemetrics_filter_from_trusted_json(icemetrics_text json,
@@ -275,6 +395,9 @@ typedef struct icemetrics_scan_info {
 /// Starts the clock. Null, with nothing allocated, if nobody would read the report.
 ICEMETRICS_API icemetrics_scan* icemetrics_scan_start(icemetrics_table* table);
 
+/// A worker's part of a scan. It counts whether or not anybody listens, and never reports.
+ICEMETRICS_API icemetrics_scan* icemetrics_share_start(icemetrics_table* table);
+
 /// The manifest list has `count` more manifests, whether or not planning gets to them.
 ICEMETRICS_API void icemetrics_scan_manifests_listed(icemetrics_scan* scan, int content,
                                                      int64_t count);
@@ -305,6 +428,15 @@ ICEMETRICS_API void icemetrics_scan_add(icemetrics_scan* scan, const icemetrics_
 ICEMETRICS_API void icemetrics_scan_so_far(const icemetrics_scan* scan,
                                            const icemetrics_text* names, int64_t* values,
                                            size_t count);
+
+/// Writes all the counts as JSON, as `snprintf` would: what fits, then a zero. Returns their whole
+/// length, or 0 if it fails.
+ICEMETRICS_API size_t icemetrics_scan_so_far_json(const icemetrics_scan* scan, char* buffer,
+                                                  size_t size);
+
+/// Adds the counts that a share wrote. 1 if they could be read, else 0. Needs Boost.JSON.
+ICEMETRICS_API int icemetrics_scan_merge(icemetrics_scan* scan, icemetrics_text json,
+                                         icemetrics_error* error);
 
 /// Ends the timing now instead of at the end; a lazy planner also waits for its consumer.
 ICEMETRICS_API void icemetrics_scan_stop_timer(icemetrics_scan* scan);
@@ -370,6 +502,10 @@ ICEMETRICS_API icemetrics_commit* icemetrics_commit_start(icemetrics_table* tabl
 /// Counts a try; call it before each one, the first included.
 ICEMETRICS_API void icemetrics_commit_attempt(icemetrics_commit* commit);
 ICEMETRICS_API void icemetrics_commit_add(icemetrics_commit* commit,
+                                          const icemetrics_metric* metric, int64_t n);
+
+/// Replaces a counter's value, so that a try which stages its changes again counts them once.
+ICEMETRICS_API void icemetrics_commit_set(icemetrics_commit* commit,
                                           const icemetrics_metric* metric, int64_t n);
 
 /// As on a scan.

@@ -9,10 +9,10 @@
 
 #ifdef ICEMETRICS_HAS_CXX20
 
-// ---- reporters/detail/series/series_table.hpp ---------------------------------------------------
+// ---- reporters/series/detail/series_table.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_SERIES_TABLE_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_SERIES_TABLE_HPP
 
 #include <array>
 #include <concepts>
@@ -89,6 +89,177 @@ struct series_table {
 } // namespace icemetrics
 
 #endif
+
+// ---- reporters/otel/detail/attribute_budget.hpp -------------------------------------------------
+
+#include <opentelemetry/version.h>
+
+#include <array>
+#include <atomic>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// The attribute sets that each instrument of one meter has been given. Thread-safe.
+///
+/// The SDK has an overflow series too, but when it collects, each set beyond its limit replaces
+/// what that series held. So it must never see such a set.
+class attribute_budget {
+public:
+    using series_bits = std::bitset<max_series>;
+
+    /// Tells one attribute set from every other.
+    static std::string key_of(std::optional<std::string_view> table,
+                              std::optional<std::int64_t> schema_id = {},
+                              std::optional<std::string_view> operation = {}) {
+        std::string key;
+        key.reserve(table.value_or("").size() + 32);
+        if (schema_id) key += std::to_string(*schema_id);
+        // The texts are valid UTF-8, which has neither of these bytes.
+        if (operation) (key += '\xFE') += *operation;
+        if (table) (key += '\xFF') += *table;
+        return key;
+    }
+
+    /// The series that have admitted the set so far.
+    [[nodiscard]] series_bits admitting(std::string_view key) const {
+        const std::lock_guard lock{mutex_};
+        const series_bits* found = sets_.find(key);
+        return found ? *found : series_bits{};
+    }
+
+    /// False if the series has no room for the set under the SDK's `limit`.
+    bool admit(series_index series, std::string_view key, std::size_t limit) {
+        const std::lock_guard lock{mutex_};
+        if (const series_bits* found = sets_.find(key); found && found->test(series)) return true;
+        if (used_[series] + reserved >= limit) return false;
+        sets_[key].set(series);
+        ++used_[series];
+        return true;
+    }
+
+    /// Call it with no lock held: the error handler is the host's code.
+    void warn_once(std::size_t limit) {
+        if (!warned_.exchange(true, std::memory_order_relaxed))
+            raise_error("otel", "cardinality-limit (" + std::to_string(limit) +
+                                    ") is reached; further tables share one series with "
+                                    "otel.metric.overflow, and have no gauges");
+    }
+
+private:
+    /// For the overflow series, which older SDKs count twice.
+    static constexpr std::size_t reserved =
+        OPENTELEMETRY_VERSION_MAJOR == 1 && OPENTELEMETRY_VERSION_MINOR < 27 ? 2 : 1;
+
+    mutable std::mutex mutex_;
+    named_list<series_bits> sets_;
+    std::array<std::size_t, max_series> used_{};
+    std::atomic<bool> warned_{false};
+};
+
+} // namespace icemetrics::detail
+
+// ---- reporters/otel/provider_pointer.hpp --------------------------------------------------------
+
+#include <concepts>
+#include <type_traits>
+
+namespace icemetrics {
+
+/// Any smart pointer to one of OpenTelemetry's providers: the API's pointer or a standard one, to
+/// the interface or to the SDK's class.
+template <class Pointer, class Provider>
+concept provider_pointer = std::is_class_v<Pointer> && requires(Pointer held) {
+    { held.get() } -> std::convertible_to<Provider*>;
+};
+
+} // namespace icemetrics
+
+// ---- reporters/otel/detail/otel_api.hpp ---------------------------------------------------------
+
+#include <opentelemetry/common/attribute_value.h>
+#include <opentelemetry/common/key_value_iterable.h>
+#include <opentelemetry/nostd/shared_ptr.h>
+#include <opentelemetry/nostd/string_view.h>
+#include <opentelemetry/version.h>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#if OPENTELEMETRY_VERSION_MAJOR * 1000 + OPENTELEMETRY_VERSION_MINOR < 1013
+#error "icemetrics/otel.hpp needs the API of opentelemetry-cpp 1.13 or later"
+#endif
+
+// Between the standard library's types and those of the OpenTelemetry API.
+namespace icemetrics::detail {
+
+namespace otel = ::opentelemetry;
+
+template <class T>
+using otel_ptr = otel::nostd::shared_ptr<T>;
+
+template <class Provider, provider_pointer<Provider> Pointer>
+otel_ptr<Provider> shared(Pointer provider) {
+    // A unique_ptr to the SDK's class, as its factories give, would otherwise be ambiguous.
+    if constexpr (std::convertible_to<Pointer, std::shared_ptr<Provider>>)
+        return std::shared_ptr<Provider>{std::move(provider)};
+    else
+        return otel_ptr<Provider>{std::move(provider)};
+}
+
+inline otel::nostd::string_view otel_text(std::string_view text) noexcept {
+    return {text.empty() ? "" : text.data(), text.size()};
+}
+
+/// The instrumentation scope of every series and span.
+inline constexpr const char* scope_name = "icemetrics";
+
+inline std::string scope_version() {
+    return std::to_string(ICEMETRICS_VERSION_MAJOR) + '.' +
+           std::to_string(ICEMETRICS_VERSION_MINOR) + '.' +
+           std::to_string(ICEMETRICS_VERSION_PATCH);
+}
+
+/// Up to `Capacity` attributes, without an allocation. Keys and texts are borrowed.
+template <std::size_t Capacity>
+class attribute_list final : public otel::common::KeyValueIterable {
+public:
+    void add(std::string_view key, const otel::common::AttributeValue& value) noexcept {
+        entries_[size_++] = {otel_text(key), value};
+    }
+
+    void add_text(std::string_view key, std::string_view text) noexcept {
+        add(key, otel_text(text));
+    }
+
+    bool ForEachKeyValue(
+        otel::nostd::function_ref<bool(otel::nostd::string_view, otel::common::AttributeValue)>
+            visit) const noexcept override {
+        for (std::size_t i = 0; i < size_; ++i)
+            if (!visit(entries_[i].first, entries_[i].second)) return false;
+        return true;
+    }
+
+    [[nodiscard]] std::size_t size() const noexcept override { return size_; }
+
+private:
+    std::array<std::pair<otel::nostd::string_view, otel::common::AttributeValue>, Capacity>
+        entries_{};
+    std::size_t size_ = 0;
+};
+
+} // namespace icemetrics::detail
 
 // ---- support/printable.hpp ----------------------------------------------------------------------
 
@@ -279,10 +450,10 @@ private:
 
 #endif
 
-// ---- reporters/series_options.hpp ---------------------------------------------------------------
+// ---- reporters/series/series_options.hpp --------------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_SERIES_OPTIONS_HPP
-#define ICEMETRICS_REPORTERS_SERIES_OPTIONS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_SERIES_OPTIONS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_SERIES_OPTIONS_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -390,10 +561,10 @@ private:
 
 #endif
 
-// ---- reporters/detail/series/measurements.hpp ---------------------------------------------------
+// ---- reporters/series/detail/measurements.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_MEASUREMENTS_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_MEASUREMENTS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_MEASUREMENTS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_MEASUREMENTS_HPP
 
 #include <bit>
 #include <concepts>
@@ -483,10 +654,10 @@ constexpr bool feeds_series(const series_options& options) noexcept {
 
 #endif
 
-// ---- reporters/detail/series/prometheus_names.hpp -----------------------------------------------
+// ---- reporters/series/detail/prometheus_names.hpp -----------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_PROMETHEUS_NAMES_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_PROMETHEUS_NAMES_HPP
 
 #include <string>
 #include <string_view>
@@ -518,10 +689,10 @@ inline std::string prometheus_name(const series_row& series) {
 
 #endif
 
-// ---- reporters/detail/series/declared_series.hpp ------------------------------------------------
+// ---- reporters/series/detail/declared_series.hpp ------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_DECLARED_SERIES_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_DECLARED_SERIES_HPP
 
 #include <algorithm>
 #include <array>
@@ -654,177 +825,6 @@ private:
 
 #endif
 
-// ---- reporters/otel/detail/attribute_budget.hpp -------------------------------------------------
-
-#include <opentelemetry/version.h>
-
-#include <array>
-#include <atomic>
-#include <bitset>
-#include <cstddef>
-#include <cstdint>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <string_view>
-
-namespace icemetrics::detail {
-
-/// The attribute sets that each instrument of one meter has been given. Thread-safe.
-///
-/// The SDK has an overflow series too, but when it collects, each set beyond its limit replaces
-/// what that series held. So it must never see such a set.
-class attribute_budget {
-public:
-    using series_bits = std::bitset<max_series>;
-
-    /// Tells one attribute set from every other.
-    static std::string key_of(std::optional<std::string_view> table,
-                              std::optional<std::int64_t> schema_id = {},
-                              std::optional<std::string_view> operation = {}) {
-        std::string key;
-        key.reserve(table.value_or("").size() + 32);
-        if (schema_id) key += std::to_string(*schema_id);
-        // The texts are valid UTF-8, which has neither of these bytes.
-        if (operation) (key += '\xFE') += *operation;
-        if (table) (key += '\xFF') += *table;
-        return key;
-    }
-
-    /// The series that have admitted the set so far.
-    [[nodiscard]] series_bits admitting(std::string_view key) const {
-        const std::lock_guard lock{mutex_};
-        const series_bits* found = sets_.find(key);
-        return found ? *found : series_bits{};
-    }
-
-    /// False if the series has no room for the set under the SDK's `limit`.
-    bool admit(series_index series, std::string_view key, std::size_t limit) {
-        const std::lock_guard lock{mutex_};
-        if (const series_bits* found = sets_.find(key); found && found->test(series)) return true;
-        if (used_[series] + reserved >= limit) return false;
-        sets_[key].set(series);
-        ++used_[series];
-        return true;
-    }
-
-    /// Call it with no lock held: the error handler is the host's code.
-    void warn_once(std::size_t limit) {
-        if (!warned_.exchange(true, std::memory_order_relaxed))
-            raise_error("otel", "cardinality-limit (" + std::to_string(limit) +
-                                    ") is reached; further tables share one series with "
-                                    "otel.metric.overflow, and have no gauges");
-    }
-
-private:
-    /// For the overflow series, which older SDKs count twice.
-    static constexpr std::size_t reserved =
-        OPENTELEMETRY_VERSION_MAJOR == 1 && OPENTELEMETRY_VERSION_MINOR < 27 ? 2 : 1;
-
-    mutable std::mutex mutex_;
-    named_list<series_bits> sets_;
-    std::array<std::size_t, max_series> used_{};
-    std::atomic<bool> warned_{false};
-};
-
-} // namespace icemetrics::detail
-
-// ---- reporters/otel/provider_pointer.hpp --------------------------------------------------------
-
-#include <concepts>
-#include <type_traits>
-
-namespace icemetrics {
-
-/// Any smart pointer to one of OpenTelemetry's providers: the API's pointer or a standard one, to
-/// the interface or to the SDK's class.
-template <class Pointer, class Provider>
-concept provider_pointer = std::is_class_v<Pointer> && requires(Pointer held) {
-    { held.get() } -> std::convertible_to<Provider*>;
-};
-
-} // namespace icemetrics
-
-// ---- reporters/otel/detail/otel_api.hpp ---------------------------------------------------------
-
-#include <opentelemetry/common/attribute_value.h>
-#include <opentelemetry/common/key_value_iterable.h>
-#include <opentelemetry/nostd/shared_ptr.h>
-#include <opentelemetry/nostd/string_view.h>
-#include <opentelemetry/version.h>
-
-#include <array>
-#include <concepts>
-#include <cstddef>
-#include <memory>
-#include <string>
-#include <string_view>
-#include <utility>
-
-#if OPENTELEMETRY_VERSION_MAJOR * 1000 + OPENTELEMETRY_VERSION_MINOR < 1013
-#error "icemetrics/otel.hpp needs the API of opentelemetry-cpp 1.13 or later"
-#endif
-
-// Between the standard library's types and those of the OpenTelemetry API.
-namespace icemetrics::detail {
-
-namespace otel = ::opentelemetry;
-
-template <class T>
-using otel_ptr = otel::nostd::shared_ptr<T>;
-
-template <class Provider, provider_pointer<Provider> Pointer>
-otel_ptr<Provider> shared(Pointer provider) {
-    // A unique_ptr to the SDK's class, as its factories give, would otherwise be ambiguous.
-    if constexpr (std::convertible_to<Pointer, std::shared_ptr<Provider>>)
-        return std::shared_ptr<Provider>{std::move(provider)};
-    else
-        return otel_ptr<Provider>{std::move(provider)};
-}
-
-inline otel::nostd::string_view otel_text(std::string_view text) noexcept {
-    return {text.empty() ? "" : text.data(), text.size()};
-}
-
-/// The instrumentation scope of every series and span.
-inline constexpr const char* scope_name = "icemetrics";
-
-inline std::string scope_version() {
-    return std::to_string(ICEMETRICS_VERSION_MAJOR) + '.' +
-           std::to_string(ICEMETRICS_VERSION_MINOR) + '.' +
-           std::to_string(ICEMETRICS_VERSION_PATCH);
-}
-
-/// Up to `Capacity` attributes, without an allocation. Keys and texts are borrowed.
-template <std::size_t Capacity>
-class attribute_list final : public otel::common::KeyValueIterable {
-public:
-    void add(std::string_view key, const otel::common::AttributeValue& value) noexcept {
-        entries_[size_++] = {otel_text(key), value};
-    }
-
-    void add_text(std::string_view key, std::string_view text) noexcept {
-        add(key, otel_text(text));
-    }
-
-    bool ForEachKeyValue(
-        otel::nostd::function_ref<bool(otel::nostd::string_view, otel::common::AttributeValue)>
-            visit) const noexcept override {
-        for (std::size_t i = 0; i < size_; ++i)
-            if (!visit(entries_[i].first, entries_[i].second)) return false;
-        return true;
-    }
-
-    [[nodiscard]] std::size_t size() const noexcept override { return size_; }
-
-private:
-    std::array<std::pair<otel::nostd::string_view, otel::common::AttributeValue>, Capacity>
-        entries_{};
-    std::size_t size_ = 0;
-};
-
-} // namespace icemetrics::detail
-
 // ---- reporters/otel/detail/instruments.hpp ------------------------------------------------------
 
 #include <opentelemetry/context/runtime_context.h>
@@ -954,10 +954,10 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- reporters/detail/series/table_totals.hpp ---------------------------------------------------
+// ---- reporters/series/detail/table_totals.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_TABLE_TOTALS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_TABLE_TOTALS_HPP
 
 #include <array>
 #include <chrono>

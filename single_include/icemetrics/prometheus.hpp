@@ -8,10 +8,10 @@
 
 #ifdef ICEMETRICS_HAS_CXX20
 
-// ---- reporters/detail/series/series_table.hpp ---------------------------------------------------
+// ---- reporters/series/detail/series_table.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_SERIES_TABLE_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_SERIES_TABLE_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_SERIES_TABLE_HPP
 
 #include <array>
 #include <concepts>
@@ -88,6 +88,121 @@ struct series_table {
 } // namespace icemetrics
 
 #endif
+
+// ---- reporters/series/detail/prometheus_names.hpp -----------------------------------------------
+
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_PROMETHEUS_NAMES_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_PROMETHEUS_NAMES_HPP
+
+#include <string>
+#include <string_view>
+
+// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
+namespace icemetrics::detail {
+
+inline constexpr std::string_view overflow_label = "otel_metric_overflow";
+
+inline std::string prometheus_name(std::string_view dotted) {
+    std::string name{dotted};
+    for (char& c : name)
+        if (c == '.') c = '_';
+    return name;
+}
+
+/// The unit is added unless the name already says it.
+inline std::string prometheus_name(const series_row& series) {
+    std::string name = prometheus_name(series.name);
+    const std::string_view in_unit = series.unit == "ms"   ? "milliseconds"
+                                     : series.unit == "By" ? "bytes"
+                                                           : "";
+    if (name.find(in_unit) == std::string::npos) (name += '_') += in_unit;
+    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
+    return name;
+}
+
+} // namespace icemetrics::detail
+
+#endif
+
+// ---- reporters/prometheus/detail/prometheus_families.hpp ----------------------------------------
+
+#include <prometheus/counter.h>
+#include <prometheus/family.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// The series under one set of labels. Each is made by its first value, so that an absent metric
+/// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
+struct labelled_series {
+    ::prometheus::Labels labels;
+    std::array<void*, max_series> made{}; // each of its row's kind
+};
+
+/// The table's series on one registry. Not thread-safe.
+class prometheus_families {
+public:
+    prometheus_families(::prometheus::Registry& registry, bool all_series,
+                        std::span<const double> buckets)
+        : registry_(&registry), buckets_(buckets.begin(), buckets.end()) {
+        std::erase_if(buckets_, [](double bound) { return !std::isfinite(bound); });
+        std::sort(buckets_.begin(), buckets_.end());
+        buckets_.erase(std::unique(buckets_.begin(), buckets_.end()), buckets_.end());
+
+        for (series_index i = 0; i < series_count; ++i)
+            if (all_series || series_table::rows[i].curated) declare(i, series_table::rows[i]);
+    }
+
+    /// Registers the series, unless that has been done.
+    void declare(series_index series, const series_row& row) {
+        if (families_[series]) return;
+        const auto build = [&](auto builder) {
+            builder.Name(prometheus_name(row)).Help(std::string{row.description});
+            families_[series] = &builder.Register(*registry_);
+        };
+        switch (row.kind) {
+        case series_kind::sum: return build(::prometheus::BuildCounter());
+        case series_kind::gauge: return build(::prometheus::BuildGauge());
+        case series_kind::histogram: return build(::prometheus::BuildHistogram());
+        }
+    }
+
+    void add(labelled_series& to, series_index series, double amount) {
+        one_of<::prometheus::Counter>(to, series).Increment(amount);
+    }
+
+    void set(labelled_series& to, series_index series, double total) {
+        one_of<::prometheus::Gauge>(to, series).Set(total);
+    }
+
+    void record(labelled_series& to, series_index series, double milliseconds) {
+        one_of<::prometheus::Histogram>(to, series, buckets_).Observe(milliseconds);
+    }
+
+private:
+    template <class Metric>
+    Metric& one_of(labelled_series& set, series_index series, const auto&... arguments) {
+        if (!set.made[series])
+            set.made[series] = &static_cast<::prometheus::Family<Metric>*>(families_[series])
+                                    ->Add(set.labels, arguments...);
+        return *static_cast<Metric*>(set.made[series]);
+    }
+
+    ::prometheus::Registry* registry_;
+    std::vector<double> buckets_;
+    std::array<::prometheus::Collectable*, max_series> families_{};
+};
+
+} // namespace icemetrics::detail
 
 // ---- support/printable.hpp ----------------------------------------------------------------------
 
@@ -278,10 +393,10 @@ private:
 
 #endif
 
-// ---- reporters/series_options.hpp ---------------------------------------------------------------
+// ---- reporters/series/series_options.hpp --------------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_SERIES_OPTIONS_HPP
-#define ICEMETRICS_REPORTERS_SERIES_OPTIONS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_SERIES_OPTIONS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_SERIES_OPTIONS_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -389,10 +504,10 @@ private:
 
 #endif
 
-// ---- reporters/detail/series/measurements.hpp ---------------------------------------------------
+// ---- reporters/series/detail/measurements.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_MEASUREMENTS_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_MEASUREMENTS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_MEASUREMENTS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_MEASUREMENTS_HPP
 
 #include <bit>
 #include <concepts>
@@ -482,45 +597,87 @@ constexpr bool feeds_series(const series_options& options) noexcept {
 
 #endif
 
-// ---- reporters/detail/series/prometheus_names.hpp -----------------------------------------------
+// ---- reporters/prometheus/detail/label_sets.hpp -------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_PROMETHEUS_NAMES_HPP
-
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
-// Names as opentelemetry-cpp's Prometheus exporter spells them, so that one dashboard serves both.
 namespace icemetrics::detail {
 
-inline constexpr std::string_view overflow_label = "otel_metric_overflow";
+/// The label sets of one table: its own, and one for each schema id and operation.
+class table_label_sets {
+public:
+    /// Of schema ids, and of operations. Further ones share the table's overflow series.
+    static constexpr std::size_t most = 64;
 
-inline std::string prometheus_name(std::string_view dotted) {
-    std::string name{dotted};
-    for (char& c : name)
-        if (c == '.') c = '_';
-    return name;
-}
+    explicit table_label_sets(const ::prometheus::Labels& labels)
+        : own_{labels}, overflow_{labels} {
+        overflow_.labels.emplace(overflow_label, "true");
+    }
 
-/// The unit is added unless the name already says it.
-inline std::string prometheus_name(const series_row& series) {
-    std::string name = prometheus_name(series.name);
-    const std::string_view in_unit = series.unit == "ms"   ? "milliseconds"
-                                     : series.unit == "By" ? "bytes"
-                                                           : "";
-    if (name.find(in_unit) == std::string::npos) (name += '_') += in_unit;
-    if (series.kind == series_kind::sum && !name.ends_with("_total")) name += "_total";
-    return name;
-}
+    [[nodiscard]] labelled_series& own() noexcept { return own_; }
+
+    labelled_series& find(const report_attributes& attributes) {
+        if (attributes.schema_id) return find(schemas_, schema_id_key, *attributes.schema_id);
+        if (attributes.operation)
+            return find(operations_, operation_key, attributes.operation->view());
+        return own_;
+    }
+
+private:
+    static std::string as_label(std::int64_t value) { return std::to_string(value); }
+    static std::string as_label(std::string_view value) { return std::string{value}; }
+
+    labelled_series& find(auto& sets, std::string_view key, auto value) {
+        if (const auto found = sets.find(value); found != sets.end()) return found->second;
+        if (sets.size() >= most) return overflow_;
+        labelled_series made{own_.labels};
+        made.labels.emplace(prometheus_name(key), as_label(value));
+        return sets.emplace(value, std::move(made)).first->second;
+    }
+
+    labelled_series own_;
+    labelled_series overflow_;
+    std::map<std::int64_t, labelled_series> schemas_;
+    std::map<std::string, labelled_series, std::less<>> operations_;
+};
+
+/// The label sets of a bounded number of tables. Not thread-safe.
+class label_sets {
+public:
+    explicit label_sets(std::size_t max_tables) : max_tables_(max_tables) {}
+
+    /// Null for a table beyond the limit.
+    table_label_sets* table_of(const report_attributes& attributes) {
+        if (!attributes.table_name) return &unnamed_;
+        const std::string_view name = attributes.table_name->view();
+        if (const auto found = tables_.find(name); found != tables_.end()) return &found->second;
+        if (tables_.size() >= max_tables_) return nullptr;
+        const ::prometheus::Labels labels{{prometheus_name(table_name_key), std::string{name}}};
+        return &tables_.emplace(name, labels).first->second;
+    }
+
+    /// What all tables beyond the limit share.
+    [[nodiscard]] labelled_series& overflow() noexcept { return overflow_; }
+
+private:
+    std::map<std::string, table_label_sets, std::less<>> tables_;
+    table_label_sets unnamed_{::prometheus::Labels{}};
+    labelled_series overflow_{{{std::string{overflow_label}, "true"}}};
+    std::size_t max_tables_;
+};
 
 } // namespace icemetrics::detail
 
-#endif
+// ---- reporters/series/detail/declared_series.hpp ------------------------------------------------
 
-// ---- reporters/detail/series/declared_series.hpp ------------------------------------------------
-
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_DECLARED_SERIES_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_DECLARED_SERIES_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_DECLARED_SERIES_HPP
 
 #include <algorithm>
 #include <array>
@@ -653,10 +810,10 @@ private:
 
 #endif
 
-// ---- reporters/detail/series/table_totals.hpp ---------------------------------------------------
+// ---- reporters/series/detail/table_totals.hpp ---------------------------------------------------
 
-#ifndef ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
-#define ICEMETRICS_REPORTERS_DETAIL_SERIES_TABLE_TOTALS_HPP
+#ifndef ICEMETRICS_REPORTERS_SERIES_DETAIL_TABLE_TOTALS_HPP
+#define ICEMETRICS_REPORTERS_SERIES_DETAIL_TABLE_TOTALS_HPP
 
 #include <array>
 #include <chrono>
@@ -750,163 +907,6 @@ inline void warn_of_table_limit(std::string_view reporter, std::size_t max_table
 } // namespace icemetrics::detail
 
 #endif
-
-// ---- reporters/prometheus/detail/prometheus_families.hpp ----------------------------------------
-
-#include <prometheus/counter.h>
-#include <prometheus/family.h>
-#include <prometheus/gauge.h>
-#include <prometheus/histogram.h>
-#include <prometheus/registry.h>
-
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <span>
-#include <string>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// The series under one set of labels. Each is made by its first value, so that an absent metric
-/// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
-struct labelled_series {
-    ::prometheus::Labels labels;
-    std::array<void*, max_series> made{}; // each of its row's kind
-};
-
-/// The table's series on one registry. Not thread-safe.
-class prometheus_families {
-public:
-    prometheus_families(::prometheus::Registry& registry, bool all_series,
-                        std::span<const double> buckets)
-        : registry_(&registry), buckets_(buckets.begin(), buckets.end()) {
-        std::erase_if(buckets_, [](double bound) { return !std::isfinite(bound); });
-        std::sort(buckets_.begin(), buckets_.end());
-        buckets_.erase(std::unique(buckets_.begin(), buckets_.end()), buckets_.end());
-
-        for (series_index i = 0; i < series_count; ++i)
-            if (all_series || series_table::rows[i].curated) declare(i, series_table::rows[i]);
-    }
-
-    /// Registers the series, unless that has been done.
-    void declare(series_index series, const series_row& row) {
-        if (families_[series]) return;
-        const auto build = [&](auto builder) {
-            builder.Name(prometheus_name(row)).Help(std::string{row.description});
-            families_[series] = &builder.Register(*registry_);
-        };
-        switch (row.kind) {
-        case series_kind::sum: return build(::prometheus::BuildCounter());
-        case series_kind::gauge: return build(::prometheus::BuildGauge());
-        case series_kind::histogram: return build(::prometheus::BuildHistogram());
-        }
-    }
-
-    void add(labelled_series& to, series_index series, double amount) {
-        one_of<::prometheus::Counter>(to, series).Increment(amount);
-    }
-
-    void set(labelled_series& to, series_index series, double total) {
-        one_of<::prometheus::Gauge>(to, series).Set(total);
-    }
-
-    void record(labelled_series& to, series_index series, double milliseconds) {
-        one_of<::prometheus::Histogram>(to, series, buckets_).Observe(milliseconds);
-    }
-
-private:
-    template <class Metric>
-    Metric& one_of(labelled_series& set, series_index series, const auto&... arguments) {
-        if (!set.made[series])
-            set.made[series] = &static_cast<::prometheus::Family<Metric>*>(families_[series])
-                                    ->Add(set.labels, arguments...);
-        return *static_cast<Metric*>(set.made[series]);
-    }
-
-    ::prometheus::Registry* registry_;
-    std::vector<double> buckets_;
-    std::array<::prometheus::Collectable*, max_series> families_{};
-};
-
-} // namespace icemetrics::detail
-
-// ---- reporters/prometheus/detail/label_sets.hpp -------------------------------------------------
-
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <map>
-#include <string>
-#include <string_view>
-#include <utility>
-
-namespace icemetrics::detail {
-
-/// The label sets of one table: its own, and one for each schema id and operation.
-class table_label_sets {
-public:
-    /// Of schema ids, and of operations. Further ones share the table's overflow series.
-    static constexpr std::size_t most = 64;
-
-    explicit table_label_sets(const ::prometheus::Labels& labels)
-        : own_{labels}, overflow_{labels} {
-        overflow_.labels.emplace(overflow_label, "true");
-    }
-
-    [[nodiscard]] labelled_series& own() noexcept { return own_; }
-
-    labelled_series& find(const report_attributes& attributes) {
-        if (attributes.schema_id) return find(schemas_, schema_id_key, *attributes.schema_id);
-        if (attributes.operation)
-            return find(operations_, operation_key, attributes.operation->view());
-        return own_;
-    }
-
-private:
-    static std::string as_label(std::int64_t value) { return std::to_string(value); }
-    static std::string as_label(std::string_view value) { return std::string{value}; }
-
-    labelled_series& find(auto& sets, std::string_view key, auto value) {
-        if (const auto found = sets.find(value); found != sets.end()) return found->second;
-        if (sets.size() >= most) return overflow_;
-        labelled_series made{own_.labels};
-        made.labels.emplace(prometheus_name(key), as_label(value));
-        return sets.emplace(value, std::move(made)).first->second;
-    }
-
-    labelled_series own_;
-    labelled_series overflow_;
-    std::map<std::int64_t, labelled_series> schemas_;
-    std::map<std::string, labelled_series, std::less<>> operations_;
-};
-
-/// The label sets of a bounded number of tables. Not thread-safe.
-class label_sets {
-public:
-    explicit label_sets(std::size_t max_tables) : max_tables_(max_tables) {}
-
-    /// Null for a table beyond the limit.
-    table_label_sets* table_of(const report_attributes& attributes) {
-        if (!attributes.table_name) return &unnamed_;
-        const std::string_view name = attributes.table_name->view();
-        if (const auto found = tables_.find(name); found != tables_.end()) return &found->second;
-        if (tables_.size() >= max_tables_) return nullptr;
-        const ::prometheus::Labels labels{{prometheus_name(table_name_key), std::string{name}}};
-        return &tables_.emplace(name, labels).first->second;
-    }
-
-    /// What all tables beyond the limit share.
-    [[nodiscard]] labelled_series& overflow() noexcept { return overflow_; }
-
-private:
-    std::map<std::string, table_label_sets, std::less<>> tables_;
-    table_label_sets unnamed_{::prometheus::Labels{}};
-    labelled_series overflow_{{{std::string{overflow_label}, "true"}}};
-    std::size_t max_tables_;
-};
-
-} // namespace icemetrics::detail
 
 // ---- reporters/prometheus/prometheus_reporter.hpp -----------------------------------------------
 

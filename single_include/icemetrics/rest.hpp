@@ -17,6 +17,7 @@
 #include <curl/curl.h>
 
 #include <string>
+#include <utility>
 
 #if defined(__unix__) || defined(__APPLE__)
 #include <fcntl.h>
@@ -26,7 +27,12 @@ static_assert(LIBCURL_VERSION_NUM >= 0x074200, "icemetrics/rest.hpp needs libcur
 
 namespace icemetrics::detail {
 
-/// What is the same for all of a transport's requests: TLS, the proxy and the user agent.
+struct basic_login {
+    std::string user;
+    std::string password;
+};
+
+/// What is the same for all of a transport's requests: TLS, the proxy, the user agent, a login.
 class curl_options {
 public:
     explicit curl_options(property_reader& in)
@@ -44,6 +50,8 @@ public:
             in.refuse("rest.client.proxy.hostname", "must be a host's name, with no credentials");
     }
 
+    void log_in_as(basic_login login) { login_ = std::move(login); }
+
     void apply_to(CURL* easy) const {
         curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
         curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, &close_on_exec);
@@ -55,6 +63,10 @@ public:
         if (!ca_file_.empty()) {
             curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file_.c_str());
             curl_easy_setopt(easy, CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+        }
+        if (!login_.user.empty()) {
+            curl_easy_setopt(easy, CURLOPT_USERNAME, login_.user.c_str());
+            curl_easy_setopt(easy, CURLOPT_PASSWORD, login_.password.c_str());
         }
         if (proxy_.empty()) return; // curl then follows the environment's proxy variables
         curl_easy_setopt(easy, CURLOPT_PROXY, proxy_.c_str());
@@ -74,6 +86,7 @@ private:
         return CURL_SOCKOPT_OK;
     }
 
+    basic_login login_;
     std::string user_agent_;
     std::string ca_file_;
     std::string proxy_;
@@ -287,7 +300,7 @@ private:
 
     /// No exception may pass through curl; 0 makes it stop.
     static std::size_t keep(std::size_t size, auto store) noexcept {
-        return try_to(store, [](const char*) {}) ? size : 0;
+        return try_to(store) ? size : 0;
     }
 
     std::array<char, CURL_ERROR_SIZE> failure_text_{};
@@ -310,6 +323,9 @@ private:
 #include <vector>
 
 namespace icemetrics {
+namespace detail {
+class catalog_session;
+} // namespace detail
 
 /// GET and POST on libcurl, with connections reused. Thread-safe. A host that only needs to sign
 /// requests wraps one of these in a transport of its own, for `basic_rest_reporter`.
@@ -335,7 +351,7 @@ public:
             const std::lock_guard lock{pool_->mutex};
             pool_->idle.push_back(std::move(connection));
         };
-        if (connection->is_usable()) detail::try_to(keep, [](const char*) {});
+        if (connection->is_usable()) detail::try_to(keep);
         return response;
     }
 
@@ -346,6 +362,8 @@ public:
     }
 
 private:
+    friend detail::catalog_session;
+
     struct pool {
         std::mutex mutex;
         std::vector<std::unique_ptr<detail::curl_connection>> idle;
@@ -489,21 +507,6 @@ inline result<catalog_config> read_config(std::string_view body, const string_ma
 
 namespace icemetrics::detail {
 
-inline std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::string_view group = bytes.substr(at, 3);
-        std::uint32_t bits = 0;
-        for (std::size_t i = 0; i < 3; ++i)
-            bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-        for (std::size_t i = 0; i < 4; ++i)
-            text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
-}
-
 /// How the client proves who it is, by `rest.auth.type` and the properties of that type.
 struct credentials {
     credentials(property_reader& in, const catalog_route& catalog) {
@@ -523,10 +526,11 @@ struct credentials {
         yield_to_header(catalog.headers());
     }
 
-    std::string authorization;                 ///< The header to start with; may be empty.
+    std::string authorization; ///< The header to start with; may be empty.
+    std::optional<basic_login> login;
     std::optional<http_request> token_request; ///< Set if the client can get itself a token.
     std::chrono::milliseconds token_lifetime{3'600'000}; ///< For a token that states none.
-    std::vector<std::string> secrets;                    ///< In each form that they are sent in.
+    std::vector<std::string> secrets;                    ///< As given, and as a form encodes them.
 
 private:
     static constexpr std::string_view type_key = "rest.auth.type";
@@ -548,9 +552,10 @@ private:
     void yield_to_header(const string_map& headers) {
         const std::string_view own =
             headers.get(header_named(headers, "Authorization")).value_or("");
-        if (own.empty() || (authorization.empty() && !token_request)) return;
+        if (own.empty() || (authorization.empty() && !token_request && !login)) return;
         authorization = own;
         token_request.reset();
+        login.reset();
     }
 
     void read_basic(property_reader& in) {
@@ -561,8 +566,8 @@ private:
         if (user.empty() || user.find(':') != std::string::npos)
             in.refuse(user_key, "must be set, and hold no colon");
         if (password.empty()) in.refuse(password_key, "must be set");
-        secrets = {base64(user + ':' + password), password};
-        authorization = "Basic " + secrets.front();
+        secrets = {password};
+        login = {user, password};
     }
 
     void read_oauth(property_reader& in, const catalog_route& catalog) {
@@ -615,12 +620,20 @@ private:
 
 namespace icemetrics::detail {
 
+/// The length of the word that `text` starts with, if it could be the login as libcurl encodes it.
+inline std::size_t encoded_login_at(std::string_view text, const basic_login& login) noexcept {
+    std::size_t length = 0;
+    while (length < text.size() && is_alphanumeric_or("+/=", text[length])) ++length;
+    return length >= (login.user.size() + 1 + login.password.size()) * 4 / 3 ? length : 0;
+}
+
 /// A server's words, fit for a warning: short, printable, and with `***` for each secret and for
 /// whatever in the request's headers could be a key.
-inline std::string redacted(std::string_view words, std::vector<std::string> secrets,
+inline std::string redacted(std::string_view words, const credentials& client,
                             const string_map& headers) {
     constexpr std::size_t shortest_key = 6;
     constexpr std::size_t longest_quote = 200;
+    std::vector<std::string> secrets = client.secrets;
     for (const auto& [name, value] : headers) {
         const std::string last_word = value.substr(value.rfind(' ') + 1);
         if (in_lower_case(name) == "authorization" ||
@@ -631,7 +644,7 @@ inline std::string redacted(std::string_view words, std::vector<std::string> sec
     // The text is cut only after the secrets are out, so that no half of one is left.
     std::string kept;
     while (!words.empty() && kept.size() <= longest_quote) {
-        std::size_t hidden = 0;
+        std::size_t hidden = client.login ? encoded_login_at(words, *client.login) : 0;
         for (const std::string& secret : secrets)
             if (words.starts_with(secret)) hidden = (std::max)(hidden, secret.size());
         kept += hidden > 0 ? "***" : words.substr(0, 1);
@@ -662,7 +675,11 @@ public:
     catalog_session(property_reader& in, sending_rules sending, curl_transport transport)
         : catalog_destination(std::move(sending)), properties_(in.all()),
           warehouse_(in.text("warehouse")), client_route_(in), credentials_(in, client_route_),
-          transport_(std::move(transport)), authorization_(credentials_.authorization) {}
+          transport_(std::move(transport)), authorization_(credentials_.authorization) {
+        if (credentials_.login) transport_.options_.log_in_as(*credentials_.login);
+    }
+
+    [[nodiscard]] host_needs needs() const noexcept override { return host_needs::nothing; }
 
     void close() noexcept override {
         catalog_destination::close();
@@ -671,14 +688,16 @@ public:
 
 private:
     using clock = std::chrono::steady_clock;
+    using token_clock = std::chrono::system_clock; // a token also ages while the machine sleeps
     using obstacle = std::optional<attempt>;
 
-    attempt post(const table_identifier& table, const std::string& json) override {
+    attempt post(const outgoing& report) override {
         for (bool may_renew = true;; may_renew = false) {
             std::unique_lock lock{mutex_};
             if (obstacle in_the_way = prepare()) return *in_the_way;
             if (config_->declined_because) return {attempt::unwanted, config_->declined_because};
-            const http_request request = authorized(config_->route.metrics_request(table, json));
+            const http_request request =
+                authorized(config_->route.metrics_request(report.table, report.json));
             const std::string used = authorization_;
             lock.unlock();
 
@@ -708,22 +727,24 @@ private:
     }
 
     [[nodiscard]] bool has_valid_token() const noexcept {
-        return !authorization_.empty() && clock::now() < expires_at_;
+        return !authorization_.empty() && token_clock::now() < expires_at_;
     }
 
     /// A token that is still valid serves on if its renewal fails, or there is no time for that.
     obstacle ensure_token() {
         if (!credentials_.token_request) return std::nullopt;
-        if (has_valid_token() && (clock::now() < renew_at_ || is_closing())) return std::nullopt;
+        if (has_valid_token() && (token_clock::now() < renew_at_ || is_closing()))
+            return std::nullopt;
         obstacle in_the_way = fetch_token();
         if (!in_the_way || !has_valid_token()) return in_the_way;
         // Halving what is left keeps the tries few, each of which may take a whole timeout.
-        renew_at_ = clock::now() + (expires_at_ - clock::now()) / 2 + rules().backoff(0);
+        renew_at_ =
+            token_clock::now() + (expires_at_ - token_clock::now()) / 2 + rules().backoff(0);
         return std::nullopt;
     }
 
     obstacle fetch_token() {
-        const clock::time_point asked_at = clock::now();
+        const token_clock::time_point asked_at = token_clock::now();
         const http_response response = exchange(transport_, *credentials_.token_request);
         if (!is_complete(response)) return setback("token", *credentials_.token_request, response);
 
@@ -758,6 +779,8 @@ private:
 
     [[nodiscard]] http_request authorized(http_request request) const {
         if (!authorization_.empty()) set_header(request.headers, "Authorization", authorization_);
+        // libcurl would let a header of the server's choosing replace the login.
+        if (credentials_.login) request.headers = without_header(request.headers, "Authorization");
         return request;
     }
 
@@ -787,7 +810,7 @@ private:
     [[nodiscard]] attempt explained(attempt outcome, const http_request& request,
                                     const http_response& response) const {
         if (const std::string words = reply_complaint(response.body); !words.empty())
-            outcome.cause += ' ' + redacted(words, credentials_.secrets, request.headers);
+            outcome.cause += ' ' + redacted(words, credentials_, request.headers);
         return outcome;
     }
 
@@ -800,8 +823,8 @@ private:
     // Held while a token or the configuration is fetched, so that only one worker does that.
     std::mutex mutex_;
     std::string authorization_;
-    clock::time_point expires_at_ = (clock::time_point::max)(); // a given token's is not known
-    clock::time_point renew_at_ = expires_at_;
+    token_clock::time_point expires_at_ = (token_clock::time_point::max)(); // unless it was issued
+    token_clock::time_point renew_at_ = expires_at_;
     std::optional<catalog_config> config_;
     obstacle refusal_;
     clock::time_point refused_until_{};
@@ -810,90 +833,16 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- reporters/rest/detail/curl/exit_list.hpp ---------------------------------------------------
-
-#include <atomic>
-#include <chrono>
-#include <cstdlib>
-#include <memory>
-#include <mutex>
-#include <vector>
-
-namespace icemetrics::detail {
-
-/// Closes, at `exit`, the services that are still open.
-///
-/// OpenSSL frees itself in an exit handler that it installs when libcurl is initialised. A static
-/// holder that is older than that, or a reporter that is never destroyed, would still be sending
-/// by then. This list's handler is installed later, and so runs earlier.
-class exit_list {
-public:
-    static void add(const std::shared_ptr<delivery_service>& service) {
-        exit_list& list = of_this_process();
-        const std::lock_guard lock{list.mutex_};
-        std::erase_if(list.services_, [](const auto& each) { return each.service.expired(); });
-        list.services_.push_back({service});
-    }
-
-private:
-    struct entry {
-        std::weak_ptr<delivery_service> service;
-        deadline::clock::time_point until{};
-    };
-
-    static std::atomic<exit_list*>& latest() noexcept {
-        static constinit std::atomic<exit_list*> list{nullptr};
-        return list;
-    }
-
-    /// A forked child starts a list of its own, since its parent's may be locked. None is freed.
-    static exit_list& of_this_process() {
-        exit_list* list = latest().load();
-        if (list && !list->process_.is_inherited()) return *list;
-        auto fresh = std::make_unique<exit_list>();
-        fresh->parents_ = list;
-        if (!latest().compare_exchange_strong(list, fresh.get())) return *list;
-        if (!list) std::atexit(&close_all);
-        return *fresh.release();
-    }
-
-    static void close_all() noexcept {
-        exit_list& list = *latest().load();
-        if (list.process_.is_inherited()) return;
-        std::unique_lock lock{list.mutex_};
-        auto services = std::move(list.services_);
-        lock.unlock();
-
-        // All timeouts run from now, since the workers of all go on while one is waited for.
-        for (entry& each : services)
-            if (const auto service = each.service.lock()) each.until = service->closing_deadline();
-        for (const entry& each : services)
-            if (const auto service = each.service.lock()) service->close(each.until);
-
-        // A request that was cancelled late must still be out of the TLS library before that goes.
-        const deadline cancelled = std::chrono::milliseconds{200};
-        for (const entry& each : services)
-            if (const auto service = each.service.lock()) service->flush(cancelled);
-    }
-
-    process_mark process_;
-    exit_list* parents_ = nullptr; // keeps it reachable for leak checkers
-    std::mutex mutex_;
-    std::vector<entry> services_;
-};
-
-} // namespace icemetrics::detail
-
 // ---- reporters/rest/rest_reporter.hpp -----------------------------------------------------------
 
+#include <atomic>
 #include <memory>
 #include <utility>
 
 namespace icemetrics {
 
 /// Posts reports to a REST catalog in the background, on libcurl. A worker gets the catalog's
-/// configuration and a token when there first is a report. One that is still open at `exit` is
-/// closed then.
+/// configuration and a token when there first is a report.
 class rest_reporter : public detail::catalog_reporter {
 public:
     /// One that is off.
@@ -907,9 +856,8 @@ public:
             return open_session(in, std::move(rules), curl_transport::from_properties(properties));
         });
         if (!delivery) return delivery.error();
-        rest_reporter made{*delivery};
-        if (*delivery) detail::exit_list::add(*delivery);
-        return made;
+        if (*delivery) close_before_tls_is_freed();
+        return rest_reporter{std::move(*delivery)};
     }
 
     /// Queues a scan or commit report, and never waits for the catalog.
@@ -924,7 +872,13 @@ public:
     using catalog_reporter::stats;
 
 private:
-    explicit rest_reporter(started delivery) noexcept : catalog_reporter(std::move(delivery)) {}
+    explicit rest_reporter(started delivery) : catalog_reporter(std::move(delivery)) {}
+
+    /// OpenSSL frees itself in an exit handler that it installs when libcurl is initialised.
+    static void close_before_tls_is_freed() noexcept {
+        static constinit std::atomic<bool> arranged{false};
+        if (!arranged.exchange(true)) detail::exit_list::precede_present_handlers();
+    }
 
     static std::unique_ptr<detail::catalog_session> open_session(detail::property_reader& in,
                                                                  detail::sending_rules rules,

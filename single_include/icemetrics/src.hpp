@@ -5,8 +5,9 @@
 /// Defines the functions of `icemetrics.h`. Include it in exactly one C++20 file of a program.
 ///
 /// By itself it needs only the standard library. `ICEMETRICS_WITH_FMT` adds explaining and the
-/// reporter `logging`; `ICEMETRICS_WITH_REST` adds those and `rest`. The packages and targets that
-/// bring these parts' libraries define them.
+/// reporter `logging`, `ICEMETRICS_WITH_JSON` reading filters and shares, and
+/// `ICEMETRICS_WITH_REST` those and `rest` on libcurl. The packages and targets that bring these
+/// libraries define them.
 
 #include "delivery.hpp"
 #include "icemetrics.h"
@@ -22,41 +23,53 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
 namespace icemetrics::detail {
 
 /// One call from C. It checks arguments, tells of the first failure, and answers with empty values
-/// from there on, so that a function runs straight through and asks once. It allocates nothing.
+/// from there on, so that a function runs straight through and asks once. Checking allocates
+/// nothing.
 class c_call {
 public:
     /// Without an `out` the failure goes to the error handler.
     explicit c_call(const char* function, icemetrics_error* out = nullptr) noexcept
         : function_(function), out_(out) {
-        if (out) out->message[0] = '\0';
+        if (!out) return;
+        out->message[0] = '\0';
+        out->kind = ICEMETRICS_OK;
     }
 
     [[nodiscard]] bool ok() const noexcept { return ok_; }
 
     /// Always false. `what` is the argument or property at fault, and may be empty.
-    [[gnu::always_inline]] bool refuse(std::string_view what, std::string_view cause) noexcept {
-        if (ok_) tell(function_, out_, what, cause);
+    [[gnu::always_inline]] bool refuse(std::string_view what, std::string_view cause,
+                                       std::uint8_t kind = ICEMETRICS_BAD_ARGUMENT) noexcept {
+        if (ok_) tell(function_, out_, what, cause, kind);
         ok_ = false;
         return false;
     }
 
-    /// Refuses with its error, if it is one. True if nothing has been refused.
-    template <class T>
-    bool accept(const result<T>& made) noexcept {
-        return made ? ok_ : refuse(made.error().where, made.error().cause);
+    /// For a part that the host has not asked for. Always false.
+    bool refuse_unbuilt(std::string_view what, std::string_view macro) {
+        return refuse(what, "needs icemetrics/src.hpp to be built with " + std::string{macro},
+                      ICEMETRICS_NOT_BUILT);
     }
 
-    /// The pointer that `work` returns, or null if it throws.
+    /// Refuses with its error, if it is one. True if nothing has been refused.
+    template <class T>
+    bool accept(const result<T>& made, std::uint8_t kind) noexcept {
+        return made ? ok_ : refuse(made.error().where, made.error().cause, kind);
+    }
+
+    /// What `work` returns, or null or zero if it throws.
     template <std::invocable Work>
     std::invoke_result_t<Work> guard(Work work) noexcept {
         std::invoke_result_t<Work> made{};
-        try_to([&] { made = work(); }, [this](const char* cause) { refuse({}, cause); });
+        try_to([&] { made = work(); },
+               [this](const char* cause) { refuse({}, cause, ICEMETRICS_NO_MEMORY); });
         return made;
     }
 
@@ -65,11 +78,12 @@ public:
         return (value >= 0 && value <= last) || refuse(name, "is none of its constants");
     }
 
-    /// Whether the struct is there, with all the members of this release.
+    /// Whether the struct is there, with all the members that it had at first.
     template <class Struct>
-    [[gnu::always_inline]] bool whole(const char* name, const Struct* given) noexcept {
+    [[gnu::always_inline]] bool whole(const char* name, const Struct* given,
+                                      std::size_t least = sizeof(Struct)) noexcept {
         if (!given) return refuse(name, "is null");
-        return given->struct_size >= sizeof(Struct) ||
+        return given->struct_size >= least ||
                refuse(name, "must have its sizeof as its struct_size");
     }
 
@@ -101,9 +115,10 @@ public:
 private:
     // Static, so that an event's call need not lie in memory.
     [[gnu::cold, gnu::noinline]] static void tell(const char* function, icemetrics_error* out,
-                                                  std::string_view what,
-                                                  std::string_view cause) noexcept {
+                                                  std::string_view what, std::string_view cause,
+                                                  std::uint8_t kind) noexcept {
         icemetrics_error own;
+        if (out) out->kind = kind;
         char* const message = (out ? out : &own)->message;
         std::size_t size = 0;
         for (const std::string_view part :
@@ -139,6 +154,7 @@ using c_context = context<per_thread_storage, any_reporter>;
 
 struct icemetrics_context {
     icemetrics::detail::c_context held;
+    const icemetrics::detail::delivery_owner* rest; ///< Its reporter `rest`, or null.
 };
 
 struct icemetrics_table {
@@ -177,7 +193,8 @@ struct icemetrics_metric {
 
 struct icemetrics_report {
     const void* held;
-    icemetrics::result<std::string> (*explain)(const void*);
+    std::string (*explain)(icemetrics::detail::c_call&, const void*);
+    const icemetrics_identifier* table;
     std::string explained{};
 };
 
@@ -295,6 +312,74 @@ template <metric_enum Metric>
 
 } // namespace icemetrics::detail
 
+// ---- c/detail/c_error_handler.hpp ---------------------------------------------------------------
+
+#include <array>
+#include <atomic>
+#include <concepts>
+#include <memory>
+#include <string>
+
+namespace icemetrics::detail {
+
+/// What workers have to say, until the host's next call. A handler given through C may belong to an
+/// interpreter, which ends with no notice, so only a thread that the host has sent here calls it.
+class waiting_errors {
+public:
+    static waiting_errors& instance() noexcept {
+        static waiting_errors all;
+        return all;
+    }
+
+    waiting_errors(const waiting_errors&) = delete;
+    waiting_errors& operator=(const waiting_errors&) = delete;
+
+    ~waiting_errors() { take_each(print_error); }
+
+    /// With no room it is only counted, as it has been.
+    void add(const error& failure) {
+        auto kept = std::make_unique<error>(failure);
+        for (std::atomic<error*>& place : places_)
+            if (error* free = nullptr; place.compare_exchange_strong(free, kept.get()))
+                return static_cast<void>(kept.release());
+    }
+
+    void take_each(std::invocable<const error&> auto hear) noexcept {
+        for (std::atomic<error*>& place : places_)
+            if (place.load(std::memory_order_relaxed))
+                if (const std::unique_ptr<error> failure{place.exchange(nullptr)})
+                    try_to([&] { hear(*failure); });
+    }
+
+private:
+    waiting_errors() = default;
+
+    std::array<std::atomic<error*>, 8> places_{};
+};
+
+inline void tell_waiting_errors() noexcept {
+    if (on_worker_thread()) return;
+    waiting_errors::instance().take_each(
+        [](const error& failure) { tell_handler(failure.where, failure.cause); });
+}
+
+inline void set_c_error_handler(icemetrics_line_callback* handler, void* user_data) {
+    if (!handler) return set_error_handler(nullptr);
+    const auto call = [=](const error& failure) {
+        const std::string line = printable(failure.message());
+        handler(user_data, line.c_str(), line.size());
+    };
+    install_handler(
+        [call, &waiting = waiting_errors::instance()](const error& failure) {
+            if (on_worker_thread()) return waiting.add(failure);
+            waiting.take_each(call);
+            call(failure);
+        },
+        host_needs::runtime);
+}
+
+} // namespace icemetrics::detail
+
 // ---- c/detail/c_operations.hpp ------------------------------------------------------------------
 
 #include <memory>
@@ -350,6 +435,7 @@ template <class Given>
 void finish_with(const char* function, auto* handle, const Given* given) noexcept {
     c_call call{function};
     if (handle) handle->held.finish([&] { return checked_info(call, given); });
+    tell_waiting_errors();
 }
 
 /// The counts are reported even if the other arguments are wrong.
@@ -360,6 +446,7 @@ void fail_with(const char* function, auto* handle, icemetrics_text reason,
     c_call call{function};
     handle->held.fail(call.text("reason", reason),
                       [&] { return given ? checked_info(call, given) : std::nullopt; });
+    tell_waiting_errors();
 }
 
 } // namespace icemetrics::detail
@@ -385,6 +472,16 @@ void icemetrics_commit_add(icemetrics_commit* commit, const icemetrics_metric* m
     icemetrics::detail::add_to<icemetrics::commit_metric>(commit, metric, n);
 }
 
+void icemetrics_commit_set(icemetrics_commit* commit, const icemetrics_metric* metric, int64_t n) {
+    if (!commit || !metric) return;
+    if (const auto& builtin = get<1>(metric->builtin))
+        commit->held.set(*builtin, n);
+    else if (metric->is_timer)
+        icemetrics::detail::c_call{__func__}.refuse("metric", "is a timer of the engine's own");
+    else
+        commit->held.set(metric->counter, n);
+}
+
 void icemetrics_commit_finish(icemetrics_commit* commit, const icemetrics_commit_info* info) {
     icemetrics::detail::finish_with(__func__, commit, info);
 }
@@ -404,35 +501,67 @@ void icemetrics_commit_free(icemetrics_commit* commit) {
 
 // NOLINTEND(misc-definitions-in-headers)
 
-// ---- c/detail/c_reporters.hpp -------------------------------------------------------------------
+// ---- c/detail/c_identifier.hpp ------------------------------------------------------------------
+
+#include <string>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// Borrows it, with its zero.
+inline icemetrics_text text_of(const std::string& text) noexcept {
+    return {text.c_str(), text.size()};
+}
+
+/// A table's identifier as C sees it. It borrows the texts.
+class c_identifier {
+public:
+    explicit c_identifier(const table_identifier& table) {
+        levels_.reserve(table.namespace_levels.size());
+        for (const std::string& level : table.namespace_levels) levels_.push_back(text_of(level));
+        view_ = {text_of(table.catalog), levels_.data(), levels_.size(), text_of(table.name)};
+    }
+
+    c_identifier(const c_identifier&) = delete;
+    c_identifier& operator=(const c_identifier&) = delete;
+
+    [[nodiscard]] const icemetrics_identifier* get() const noexcept { return &view_; }
+
+private:
+    std::vector<icemetrics_text> levels_;
+    icemetrics_identifier view_{};
+};
+
+} // namespace icemetrics::detail
+
+// ---- c/detail/c_parts.hpp -----------------------------------------------------------------------
 
 #if defined(ICEMETRICS_WITH_REST)
 #include "rest.hpp"
-#elif defined(ICEMETRICS_WITH_FMT)
+#endif
+#if defined(ICEMETRICS_WITH_REST) || defined(ICEMETRICS_WITH_FMT)
 #include "icemetrics.hpp"
 #endif
+#if defined(ICEMETRICS_WITH_REST) || defined(ICEMETRICS_WITH_JSON)
+#include "json.hpp"
+#endif
 
-#include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
-// The reporters of a context made in C, and all that depends on which libraries the host links.
+// All that depends on which libraries the host links. Where `call` refuses, the answer is empty.
 namespace icemetrics::detail {
 
-inline error left_out(std::string_view what, const char* macro) {
-    return {std::string{what}, std::string{"needs icemetrics/src.hpp to be built with "} + macro};
-}
-
-#if defined(ICEMETRICS_WITH_FMT) || defined(ICEMETRICS_WITH_REST)
+#if defined(ICEMETRICS_WITH_REST) || defined(ICEMETRICS_WITH_FMT)
 
 template <builtin_report Report>
-result<std::string> explained(const void* report) {
+std::string explained(c_call&, const void* report) {
     return explain(*static_cast<const Report*>(report));
 }
 
-inline result<reporter_registry> registry_with_logging(const icemetrics_options& options,
-                                                       const reporter_choice&) {
+inline reporter_registry registry_with_logging(c_call&, const icemetrics_options& options, bool) {
     if (!options.on_log) return reporter_registry{};
     return reporter_registry{logging_reporter{
         [log = options.on_log, user_data = options.user_data](const std::string& line) {
@@ -443,26 +572,151 @@ inline result<reporter_registry> registry_with_logging(const icemetrics_options&
 #else
 
 template <builtin_report Report>
-result<std::string> explained(const void*) {
-    return left_out("explaining", "ICEMETRICS_WITH_FMT");
+std::string explained(c_call& call, const void*) {
+    call.refuse_unbuilt("explaining", "ICEMETRICS_WITH_FMT");
+    return {};
 }
 
-inline result<reporter_registry> registry_with_logging(const icemetrics_options&,
-                                                       const reporter_choice& chosen) {
-    if (std::count(chosen.names.begin(), chosen.names.end(), logging_name) > 0)
-        return left_out(logging_name, "ICEMETRICS_WITH_FMT");
+inline reporter_registry registry_with_logging(c_call& call, const icemetrics_options&,
+                                               bool needed) {
+    if (needed) call.refuse_unbuilt(logging_name, "ICEMETRICS_WITH_FMT");
     return reporter_registry{noop_reporter{}};
 }
 
 #endif
 
-inline result<void> add_rest([[maybe_unused]] reporter_registry& registry) {
-#ifdef ICEMETRICS_WITH_REST
-    return register_rest_reporter(registry);
+#if defined(ICEMETRICS_WITH_REST) || defined(ICEMETRICS_WITH_JSON)
+
+inline std::optional<filter> filter_in(c_call& call, std::string_view json) {
+    result<filter> read = parse_filter(json);
+    if (call.accept(read, ICEMETRICS_BAD_JSON)) return *std::move(read);
+    return std::nullopt;
+}
+
+inline std::optional<metric_map<scan_metric>> counts_in(c_call& call, std::string_view json) {
+    result<metric_map<scan_metric>> read = parse_metrics<scan_metric>(json);
+    if (call.accept(read, ICEMETRICS_BAD_JSON)) return *std::move(read);
+    return std::nullopt;
+}
+
 #else
-    return left_out(rest_name, "ICEMETRICS_WITH_REST");
+
+inline std::optional<filter> filter_in(c_call& call, std::string_view) {
+    call.refuse_unbuilt("json", "ICEMETRICS_WITH_JSON");
+    return std::nullopt;
+}
+
+inline std::optional<metric_map<scan_metric>> counts_in(c_call& call, std::string_view) {
+    call.refuse_unbuilt("json", "ICEMETRICS_WITH_JSON");
+    return std::nullopt;
+}
+
+#endif
+
+/// Gives `add` a factory of the REST reporter on libcurl.
+inline void offer_curl([[maybe_unused]] c_call& call, [[maybe_unused]] bool needed,
+                       [[maybe_unused]] auto add) {
+#if defined(ICEMETRICS_WITH_REST)
+    add([](const string_map& properties) { return rest_reporter::from_properties(properties); });
+#else
+    if (needed) call.refuse_unbuilt(rest_name, "ICEMETRICS_WITH_REST, or the option `send`");
 #endif
 }
+
+} // namespace icemetrics::detail
+
+// ---- c/detail/c_transport.hpp -------------------------------------------------------------------
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace icemetrics::detail {
+
+/// The host's `send`, `capture` and `release` as a transport.
+class c_transport {
+    struct releasing {
+        icemetrics_release_callback* release;
+        void* user_data;
+
+        void operator()(void* captured) const noexcept {
+            if (release) guarded("release", [&] { release(user_data, captured); });
+        }
+    };
+
+public:
+    using captured = std::unique_ptr<void, releasing>;
+
+    explicit c_transport(const icemetrics_options& options) noexcept
+        : send_(options.send), capture_(options.capture),
+          releasing_{options.release, options.user_data} {}
+
+    [[nodiscard]] captured capture(const table_identifier& table) const {
+        return {capture_ ? capture_(releasing_.user_data, c_identifier{table}.get()) : nullptr,
+                releasing_};
+    }
+
+    [[nodiscard]] http_response send(const http_request& request, const captured& with) const {
+        const std::string origin{request.origin()}, path{request.path()};
+        const c_identifier table{*request.table};
+        std::vector<icemetrics_pair> headers;
+        for (const auto& [name, value] : request.headers)
+            headers.push_back({text_of(name), text_of(value)});
+        const icemetrics_request asked{.struct_size = sizeof asked,
+                                       .method = text_of(request.method),
+                                       .url = text_of(request.url),
+                                       .origin = text_of(origin),
+                                       .path = text_of(path),
+                                       .headers = headers.data(),
+                                       .header_count = headers.size(),
+                                       .body = text_of(request.body),
+                                       .timeout_ms = request.timeout.count(),
+                                       .table = table.get(),
+                                       .captured = with.get()};
+        icemetrics_response answer{};
+        answer.struct_size = sizeof answer;
+        send_(releasing_.user_data, &asked, &answer);
+        return response_from(answer);
+    }
+
+private:
+    /// The host may have filled it to the brim, with no zero.
+    static std::string text_in(std::span<const char> buffer) {
+        return {buffer.begin(), std::find(buffer.begin(), buffer.end(), '\0')};
+    }
+
+    static http_response response_from(const icemetrics_response& answer) {
+        http_response response{.status = answer.status,
+                               .failure_text = text_in(answer.failure_text)};
+        if (answer.retry_after[0] != '\0') response.retry_after = text_in(answer.retry_after);
+        if (answer.status == 0)
+            response.failure = answer.failure == ICEMETRICS_UNREACHABLE ? http_failure::unreachable
+                               : answer.failure == ICEMETRICS_UNTRUSTED ? http_failure::untrusted
+                                                                        : http_failure::interrupted;
+        return response;
+    }
+
+    icemetrics_send_callback* send_;
+    icemetrics_capture_callback* capture_;
+    releasing releasing_;
+};
+
+template <>
+inline constexpr host_needs needs_of<c_transport> = host_needs::runtime;
+
+} // namespace icemetrics::detail
+
+// ---- c/detail/c_reporters.hpp -------------------------------------------------------------------
+
+#include <algorithm>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+// The reporters of a context made in C.
+namespace icemetrics::detail {
 
 struct callback_reporter {
     icemetrics_report_callback* callback;
@@ -471,30 +725,61 @@ struct callback_reporter {
     template <builtin_report Report>
     void report(const Report& report) const {
         const std::string json = to_json(report);
-        icemetrics_report handle{&report, &explained<Report>};
+        const c_identifier table{*report.identifier};
+        icemetrics_report handle{&report, &explained<Report>, table.get()};
         callback(user_data, json.c_str(), json.size(), &handle);
     }
 };
 
-inline result<any_reporter> reporters_for(const icemetrics_options& options,
-                                          const string_map& properties) {
+struct c_reporters {
+    any_reporter all;
+    const delivery_owner* rest = nullptr; ///< Among them, if it is there.
+};
+
+/// Empty if `call` refuses.
+inline c_reporters reporters_for(c_call& call, const icemetrics_options& options,
+                                 const string_map& properties) {
     const reporter_choice chosen{properties};
-    result<reporter_registry> registry = registry_with_logging(options, chosen);
-    if (!registry) return registry.error();
-    if (chosen.rest)
-        if (const result<void> added = add_rest(*registry); !added) return added.error();
-    result<any_reporter> configured = registry->build(properties);
-    if (!configured || !options.on_report) return configured;
-    return combine(callback_reporter{options.on_report, options.user_data}, *std::move(configured));
+    const bool logs = std::count(chosen.names.begin(), chosen.names.end(), logging_name) > 0;
+    reporter_registry registry = registry_with_logging(call, options, logs);
+
+    c_reporters made;
+    const auto add_rest = [&](auto make) {
+        const auto make_and_note = [&made, make](const string_map& from) -> result<any_reporter> {
+            auto rest = make(from);
+            if (!rest) return rest.error();
+            any_reporter erased{*std::move(rest)};
+            made.rest = erased.target<std::remove_cvref_t<decltype(*make(from))>>();
+            return erased;
+        };
+        call.accept(registry.add(rest_name, make_and_note), ICEMETRICS_BAD_ARGUMENT);
+    };
+    if (options.send)
+        add_rest([&](const string_map& from) {
+            return basic_rest_reporter<c_transport>::from_properties(from, c_transport{options});
+        });
+    else
+        offer_curl(call, chosen.rest, add_rest);
+    if (!call.ok()) return {};
+
+    result<any_reporter> configured = registry.build(properties);
+    if (!call.accept(configured, ICEMETRICS_BAD_PROPERTY)) return {};
+    made.all = *std::move(configured);
+    if (options.on_report)
+        made.all =
+            combine(callback_reporter{options.on_report, options.user_data}, std::move(made.all));
+    return made;
 }
 
 } // namespace icemetrics::detail
 
 // ---- c/contexts.hpp -----------------------------------------------------------------------------
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -503,9 +788,17 @@ inline result<any_reporter> reporters_for(const icemetrics_options& options,
 // The functions of icemetrics.h for errors, contexts, tables and declared metrics.
 namespace icemetrics::detail {
 
+/// With zeros for the members that the caller's release of the header did not have.
+inline icemetrics_options completed(const icemetrics_options* given) noexcept {
+    icemetrics_options all{};
+    std::memcpy(&all, given, (std::min)(given->struct_size, sizeof all));
+    return all;
+}
+
 inline context_options options_from(c_call& call, const icemetrics_options& given) {
-    call.known_flags("flags", given.flags, ICEMETRICS_KEEP_LITERALS);
+    call.known_flags("flags", given.flags, ICEMETRICS_KEEP_LITERALS | ICEMETRICS_JAVA_HASHES);
     context_options options{.mask_literals = (given.flags & ICEMETRICS_KEEP_LITERALS) == 0};
+    if (given.flags & ICEMETRICS_JAVA_HASHES) options.masking = masking::as_java;
     for (const auto each : call.array("unsupported", given.unsupported, given.unsupported_count)) {
         const std::string_view name = call.text("unsupported", each);
         const auto of_scans = metric_named<scan_metric>(name);
@@ -523,12 +816,8 @@ inline context_options options_from(c_call& call, const icemetrics_options& give
 // NOLINTBEGIN(misc-definitions-in-headers): one file of a program includes this
 
 void icemetrics_set_error_handler(icemetrics_line_callback* handler, void* user_data) {
-    icemetrics::detail::guarded(__func__, [=] {
-        icemetrics::set_error_handler([=](const icemetrics::error& failure) {
-            const std::string line = icemetrics::printable(failure.message());
-            if (handler) handler(user_data, line.c_str(), line.size());
-        });
-    });
+    icemetrics::detail::guarded(
+        __func__, [=] { icemetrics::detail::set_c_error_handler(handler, user_data); });
 }
 
 uint64_t icemetrics_error_count() {
@@ -536,49 +825,60 @@ uint64_t icemetrics_error_count() {
 }
 
 int icemetrics_version() {
-    return ICEMETRICS_VERSION_MAJOR * 10000 + ICEMETRICS_VERSION_MINOR * 100 +
-           ICEMETRICS_VERSION_PATCH;
+    return ICEMETRICS_VERSION;
 }
 
 const char* icemetrics_report_explain(icemetrics_report* report, icemetrics_error* error) {
     icemetrics::detail::c_call call{__func__, error};
     if (!report) return nullptr;
     return call.guard([&]() -> const char* {
-        if (report->explained.empty()) {
-            auto text = report->explain(report->held);
-            if (!call.accept(text)) return nullptr;
-            report->explained = *std::move(text);
-        }
-        return report->explained.c_str();
+        if (report->explained.empty()) report->explained = report->explain(call, report->held);
+        return call.ok() ? report->explained.c_str() : nullptr;
     });
+}
+
+const icemetrics_identifier* icemetrics_report_table(const icemetrics_report* report) {
+    return report ? report->table : nullptr;
 }
 
 icemetrics_context* icemetrics_context_open(const icemetrics_options* options,
                                             icemetrics_error* error) {
     using namespace icemetrics::detail;
     c_call call{__func__, error};
-    if (!call.whole("options", options)) return nullptr;
+    if (!call.whole("options", options, offsetof(icemetrics_options, send))) return nullptr;
     return call.guard([&]() -> icemetrics_context* {
-        const auto chosen = options_from(call, *options);
-        const auto properties =
-            call.pairs("properties", options->properties, options->property_count);
+        const icemetrics_options given = completed(options);
+        const auto chosen = options_from(call, given);
+        const auto properties = call.pairs("properties", given.properties, given.property_count);
         if (!call.ok()) return nullptr;
-        auto reporters = reporters_for(*options, properties);
-        if (!call.accept(reporters)) return nullptr;
-        return new icemetrics_context{c_context{*std::move(reporters), chosen}};
+        c_reporters reporters = reporters_for(call, given, properties);
+        if (!call.ok()) return nullptr;
+        return new icemetrics_context{c_context{std::move(reporters.all), chosen}, reporters.rest};
     });
 }
 
 int icemetrics_context_flush(icemetrics_context* context, int64_t timeout_ms) {
-    return !context || context->held.flush(std::chrono::milliseconds{timeout_ms});
+    const bool none_left = !context || context->held.flush(std::chrono::milliseconds{timeout_ms});
+    icemetrics::detail::tell_waiting_errors();
+    return none_left;
+}
+
+void icemetrics_context_stats(const icemetrics_context* context, icemetrics_delivery_stats* stats) {
+    if (!icemetrics::detail::c_call{__func__}.whole("stats", stats)) return;
+    const auto now =
+        context && context->rest ? context->rest->stats() : icemetrics::delivery_stats{};
+    *stats = {stats->struct_size, now.accepted, now.delivered,
+              now.failed,         now.dropped,  now.pending};
 }
 
 void icemetrics_context_close(icemetrics_context* context) {
     if (context) context->held.close();
+    icemetrics::detail::tell_waiting_errors();
 }
 
 void icemetrics_context_free(icemetrics_context* context) {
     delete context;
+    icemetrics::detail::tell_waiting_errors();
 }
 
 icemetrics_table* icemetrics_table_open(icemetrics_context* context, icemetrics_text catalog,
@@ -598,6 +898,7 @@ icemetrics_table* icemetrics_table_open(icemetrics_context* context, icemetrics_
 
 void icemetrics_table_free(icemetrics_table* table) {
     delete table;
+    icemetrics::detail::tell_waiting_errors(); // it may have been the last to hold its context
 }
 
 icemetrics_metric* icemetrics_metric_declare(icemetrics_context* context, icemetrics_text name,
@@ -627,7 +928,7 @@ icemetrics_metric* icemetrics_metric_declare(icemetrics_context* context, icemet
     return call.guard([&] {
         if (!metric.is_declared())
             call.refuse(im::detail::in_quotes(own),
-                        "is declared as the other kind, or memory ran out");
+                        "is declared as the other kind or with another unit, or memory ran out");
         return call.ok() ? new icemetrics_metric{std::move(metric)} : nullptr;
     });
 }
@@ -641,6 +942,7 @@ void icemetrics_metric_free(icemetrics_metric* metric) {
 // ---- c/filters.hpp ------------------------------------------------------------------------------
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <string_view>
@@ -663,11 +965,18 @@ inline filter_op predicate_op(c_call& call, int op) noexcept {
 }
 
 inline literal literal_from(c_call& call, const icemetrics_literal& given) {
+    const std::chrono::microseconds time{given.integer};
     switch (given.kind) {
     case ICEMETRICS_INTEGER: return given.integer;
     case ICEMETRICS_FLOATING: return given.floating;
     case ICEMETRICS_STRING: return call.text("values", given.string);
     case ICEMETRICS_BOOLEAN: return given.integer != 0;
+    case ICEMETRICS_DATE: return iso_date(given.integer);
+    case ICEMETRICS_TIME:
+        if (time >= time.zero() && time <= std::chrono::days{1}) return std::chrono::hh_mm_ss{time};
+        return call.refuse("values", "has a time that is not within a day");
+    case ICEMETRICS_TIMESTAMP: return std::chrono::local_time<std::chrono::microseconds>{time};
+    case ICEMETRICS_TIMESTAMPTZ: return std::chrono::sys_time<std::chrono::microseconds>{time};
     default: return call.refuse("values", "has a kind that is none of its constants");
     }
 }
@@ -704,13 +1013,22 @@ icemetrics_filter* icemetrics_filter_predicate(int op, icemetrics_text column,
         for (const icemetrics_literal& value : call.array("values", values, value_count))
             literals.push_back(im::detail::literal_from(call, value));
         auto made = im::filter::predicate(chosen, std::move(subject), std::move(literals));
-        return call.accept(made) ? new icemetrics_filter{*std::move(made)} : nullptr;
+        return call.accept(made, ICEMETRICS_BAD_ARGUMENT) ? new icemetrics_filter{*std::move(made)}
+                                                          : nullptr;
     });
 }
 
 icemetrics_filter* icemetrics_filter_constant(int value, icemetrics_error* error) {
     return icemetrics::detail::c_call{__func__, error}.guard(
         [=] { return new icemetrics_filter{icemetrics::filter::constant(value != 0)}; });
+}
+
+icemetrics_filter* icemetrics_filter_from_json(icemetrics_text json, icemetrics_error* error) {
+    icemetrics::detail::c_call call{__func__, error};
+    return call.guard([&]() -> icemetrics_filter* {
+        auto read = icemetrics::detail::filter_in(call, call.text("json", json));
+        return read ? new icemetrics_filter{*std::move(read)} : nullptr;
+    });
 }
 
 icemetrics_filter* icemetrics_filter_from_trusted_json(icemetrics_text json,
@@ -807,6 +1125,7 @@ void icemetrics_local_free(icemetrics_local* local) {
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 // The functions of icemetrics.h for scans.
 
@@ -815,6 +1134,11 @@ void icemetrics_local_free(icemetrics_local* local) {
 icemetrics_scan* icemetrics_scan_start(icemetrics_table* table) {
     if (!table) return nullptr;
     return icemetrics::detail::handle_for<icemetrics_scan>(__func__, table->held.start_scan());
+}
+
+icemetrics_scan* icemetrics_share_start(icemetrics_table* table) {
+    if (!table) return nullptr;
+    return icemetrics::detail::handle_for<icemetrics_scan>(__func__, table->held.start_share());
 }
 
 void icemetrics_scan_manifests_listed(icemetrics_scan* scan, int content, int64_t count) {
@@ -867,6 +1191,28 @@ void icemetrics_scan_so_far(const icemetrics_scan* scan, const icemetrics_text* 
         const auto now = scan->held.so_far();
         for (std::size_t i = 0; i < wanted.size(); ++i)
             into[i] = now[call.text("names", wanted[i])].value_or(ICEMETRICS_ABSENT);
+    });
+}
+
+size_t icemetrics_scan_so_far_json(const icemetrics_scan* scan, char* buffer, size_t size) {
+    namespace im = icemetrics;
+    im::detail::c_call call{__func__};
+    const auto into = call.array("buffer", buffer, size);
+    if (!into.empty()) into[0] = '\0';
+    return call.guard([&] {
+        const std::string json =
+            im::to_json(scan ? scan->held.so_far() : im::metric_map<im::scan_metric>{});
+        if (!into.empty()) into[json.copy(into.data(), into.size() - 1)] = '\0';
+        return call.ok() ? json.size() : 0;
+    });
+}
+
+int icemetrics_scan_merge(icemetrics_scan* scan, icemetrics_text json, icemetrics_error* error) {
+    icemetrics::detail::c_call call{__func__, error};
+    return call.guard([&] {
+        const auto counts = icemetrics::detail::counts_in(call, call.text("json", json));
+        if (counts && scan) scan->held.merge(*counts);
+        return counts.has_value();
     });
 }
 
