@@ -159,104 +159,62 @@ std::string iso_timestamp(Duration since_epoch) {
            iso_time(before_midnight ? nanos + to_nanoseconds(day) : nanos);
 }
 
-/// Reads the fixed-width parts of such a text from left to right. After a part that is not
-/// there, `done()` stays false and the numbers mean nothing.
-class iso_reader {
-public:
-    explicit iso_reader(std::string_view text) noexcept : rest_(text) {}
-
-    [[nodiscard]] bool ok() const noexcept { return ok_; }
-    [[nodiscard]] bool done() const noexcept { return ok_ && rest_.empty(); }
-    [[nodiscard]] std::string_view rest() const noexcept { return rest_; }
-    [[nodiscard]] bool at_digit() const noexcept {
-        return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
-    }
-
-    bool take(char wanted) noexcept {
-        if (!rest_.starts_with(wanted)) return false;
-        skip(1);
-        return true;
-    }
-
-    void skip(std::size_t bytes) noexcept { rest_.remove_prefix(bytes); }
-    void require(bool condition) noexcept { ok_ = ok_ && condition; }
-
-    [[gnu::noinline]] int number(int digits) noexcept {
-        int value = 0;
-        for (; digits > 0 && at_digit(); --digits, skip(1)) value = value * 10 + (rest_[0] - '0');
-        require(digits == 0);
-        return value;
-    }
-
-    int number_after(char separator) noexcept {
-        require(take(separator));
-        return number(2);
-    }
-
-    /// One to nine digits of a second, in nanoseconds.
-    std::int64_t fraction() noexcept {
-        require(at_digit());
-        std::int64_t nanos = 0;
-        for (std::int64_t scale = 100'000'000; scale > 0 && at_digit(); scale /= 10)
-            nanos += number(1) * scale;
-        return nanos;
-    }
-
-    /// `YYYY-MM-DD`, in days since 1970.
-    std::int64_t date() noexcept { return date_in(number(4)); }
-
-    /// The same from `-MM-DD`, where the year has been read.
-    std::int64_t date_in(int year) noexcept {
-        const std::chrono::month month{static_cast<unsigned>(number_after('-'))};
-        const std::chrono::day day{static_cast<unsigned>(number_after('-'))};
-        const std::chrono::year_month_day civil{std::chrono::year{year}, month, day};
-        require(civil.ok());
-        return ok_ ? std::chrono::sys_days{civil}.time_since_epoch().count() : 0;
-    }
-
-    /// `HH:MM`, `HH:MM:SS` or `HH:MM:SS.f`, in nanoseconds since midnight.
-    std::int64_t time_of_day() noexcept {
-        const std::int64_t hour = number(2);
-        const int minute = number_after(':');
-        const bool has_seconds = take(':');
-        const int second = has_seconds ? number(2) : 0;
-        const bool has_fraction = has_seconds && rest_.size() > 1 && rest_[0] == '.' &&
-                                  rest_[1] >= '0' && rest_[1] <= '9' && take('.');
-        require(hour < 24 && minute < 60 && second < 60);
-        return ((hour * 60 + minute) * 60 + second) * 1'000'000'000 +
-               (has_fraction ? fraction() : 0);
-    }
-
-private:
-    std::string_view rest_;
-    bool ok_ = true;
-};
-
-/// Days since 1970.
-inline std::optional<std::int64_t> parse_iso_date(std::string_view text) noexcept {
-    iso_reader in{text};
-    const std::int64_t days = in.date();
-    return in.done() ? std::optional{days} : std::nullopt;
+constexpr bool is_digit(char c) noexcept {
+    return c >= '0' && c <= '9';
 }
 
-/// Microseconds since 1970. Seconds are optional, and no offset means UTC.
-inline std::optional<std::int64_t> parse_iso_timestamp(std::string_view text) noexcept {
-    iso_reader in{text};
-    const std::int64_t days = in.date();
-    in.require(in.take('T'));
-    const std::int64_t nanos = in.time_of_day();
-
-    int offset_minutes = 0;
-    if (const int sign = in.take('+') ? 1 : in.take('-') ? -1 : 0) {
-        const int hours = in.number(2);
-        const int minutes = in.number_after(':');
-        in.require(minutes < 60 && hours * 60 + minutes <= 18 * 60);
-        offset_minutes = sign * (hours * 60 + minutes);
-    } else {
-        in.take('Z');
+/// If `text` starts with that shape, in which a `d` is any digit, takes that off and gives its
+/// digits as one number: 1230 for `12:30`. Otherwise -1.
+[[gnu::noinline]] inline int take_shape(std::string_view& text, std::string_view shape) noexcept {
+    if (text.size() < shape.size()) return -1;
+    int number = 0;
+    for (std::size_t at = 0; at < shape.size(); ++at) {
+        if (shape[at] == 'd' ? !is_digit(text[at]) : text[at] != shape[at]) return -1;
+        if (shape[at] == 'd') number = number * 10 + (text[at] - '0');
     }
-    if (!in.done()) return std::nullopt;
-    return (days * 24 * 60 - offset_minutes) * 60'000'000 + nanos / 1'000;
+    text.remove_prefix(shape.size());
+    return number;
+}
+
+/// Takes off one to nine digits of a second, and gives them in nanoseconds; -1 if there is none.
+inline std::int64_t take_fraction(std::string_view& text) noexcept {
+    if (text.empty() || !is_digit(text[0])) return -1;
+    std::int64_t nanos = 0;
+    for (std::int64_t scale = 100'000'000; scale > 0 && !text.empty() && is_digit(text[0]);
+         scale /= 10) {
+        nanos += (text[0] - '0') * scale;
+        text.remove_prefix(1);
+    }
+    return nanos;
+}
+
+/// Takes off `YYYY-MM-DD`, and gives it in days since 1970.
+inline std::optional<std::int64_t> take_iso_date(std::string_view& text) noexcept {
+    const int digits = take_shape(text, "dddd-dd-dd");
+    const auto date = std::chrono::year{digits / 10'000} / (digits / 100 % 100) / (digits % 100);
+    if (digits < 0 || !date.ok()) return std::nullopt;
+    return std::chrono::sys_days{date}.time_since_epoch().count();
+}
+
+/// What follows the date in a timestamp, in microseconds since that day began in UTC. Seconds are
+/// optional, and no offset means UTC.
+inline std::optional<std::int64_t> parse_iso_time_of_day(std::string_view text) noexcept {
+    const int clock = take_shape(text, "Tdd:dd");
+    const int second = take_shape(text, ":dd");
+    std::int64_t nanos = 0;
+    if (second >= 0 && take_shape(text, ".") == 0) nanos = take_fraction(text);
+    if (clock < 0 || clock / 100 > 23 || clock % 100 > 59 || second > 59 || nanos < 0)
+        return std::nullopt;
+
+    std::int64_t minutes = clock / 100 * 60 + clock % 100;
+    if (!text.empty() && text != "Z") {
+        const bool behind = text[0] == '-';
+        const int offset = take_shape(text, behind ? "-dd:dd" : "+dd:dd");
+        if (offset < 0 || offset > 1800 || offset % 100 > 59 || !text.empty()) return std::nullopt;
+        const int ahead_by = offset / 100 * 60 + offset % 100;
+        minutes += behind ? ahead_by : -ahead_by;
+    }
+    return (minutes * 60 + (second < 0 ? 0 : second)) * 1'000'000 + nanos / 1'000;
 }
 
 } // namespace icemetrics::detail
@@ -323,6 +281,9 @@ concept string_pair_range = iterable<R> && detail::string_pair<element_of<R>>;
 #include <utility>
 
 namespace icemetrics {
+namespace detail {
+struct literal_editor;
+} // namespace detail
 
 enum class literal_kind : std::uint8_t { boolean, integer, floating, string };
 
@@ -390,10 +351,24 @@ public:
     friend bool operator==(const literal&, const literal&) = default;
 
 private:
+    friend detail::literal_editor;
+
     std::string string_;
     std::int64_t integer_ = 0;
     double floating_ = 0;
     literal_kind kind_ = literal_kind::integer;
+};
+
+struct detail::literal_editor {
+    /// As an assignment, but in the memory that it has, unless that is much more than is needed.
+    static void overwrite(literal& value, std::string_view text) {
+        if (value.string_.capacity() > 64) std::string{}.swap(value.string_);
+        value.string_.clear();
+        value.string_.append(text);
+        value.integer_ = 0;
+        value.floating_ = 0;
+        value.kind_ = literal_kind::string;
+    }
 };
 
 } // namespace icemetrics
@@ -3584,13 +3559,72 @@ private:
 
 } // namespace icemetrics::detail
 
-// ---- record/detail/named_totals.hpp -------------------------------------------------------------
+// ---- support/detail/growing_index.hpp -----------------------------------------------------------
 
 #include <array>
 #include <atomic>
 #include <bit>
 #include <concepts>
 #include <cstddef>
+
+namespace icemetrics::detail {
+
+/// Items by hash, which any thread may look up or add to at any time. It takes no lock and is whole
+/// at every instant, so a forked child can use it whatever the parent's threads were doing. The
+/// items form a tree that is descended two bits of the hash at a time, and so never move.
+template <class T>
+class growing_index {
+public:
+    /// Null if none `matches`.
+    [[nodiscard]] T* find(std::size_t hash, std::predicate<const T&> auto matches) const {
+        node* held = root_.load(std::memory_order_acquire);
+        for (std::size_t path = hash; held; path = std::rotr(path, 2)) {
+            if (held->hash == hash && matches(held->item)) return &held->item;
+            held = held->children[path % 4].load(std::memory_order_acquire);
+        }
+        return nullptr;
+    }
+
+    /// `make()` gives the item if there is none.
+    T& find_or_add(std::size_t hash, std::predicate<const T&> auto matches,
+                   std::invocable auto make) {
+        node* fresh = nullptr;
+        std::atomic<node*>* place = &root_;
+        for (std::size_t path = hash;; path = std::rotr(path, 2)) {
+            node* held = place->load(std::memory_order_acquire);
+            if (!held) {
+                if (!fresh) fresh = &nodes_.emplace(hash, make);
+                if (place->compare_exchange_strong(held, fresh)) return fresh->item;
+            }
+            if (held->hash == hash && matches(held->item)) return held->item;
+            place = &held->children[path % 4];
+        }
+    }
+
+    /// Oldest first. It also visits, as they were made, those that lost the race to an equal one.
+    void for_each(std::invocable<const T&> auto visit) const {
+        nodes_.for_each([&](const node& each) { visit(each.item); });
+    }
+
+private:
+    struct node {
+        node(std::size_t of_item, std::invocable auto& make) : hash(of_item), item(make()) {}
+
+        std::size_t hash;
+        std::array<std::atomic<node*>, 4> children{};
+        T item;
+    };
+
+    std::atomic<node*> root_{nullptr};
+    growing_list<node> nodes_;
+};
+
+} // namespace icemetrics::detail
+
+// ---- record/detail/named_totals.hpp -------------------------------------------------------------
+
+#include <atomic>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -3630,7 +3664,6 @@ public:
 
     const std::string name;
     const custom_metric shape; ///< Its kind and unit. The amounts in it mean nothing.
-    std::array<std::atomic<named_total*>, 4> children{};
 
 private:
     void note_fed(bool declared) noexcept {
@@ -3644,24 +3677,15 @@ private:
     std::atomic<bool> declared_{false};
 };
 
-/// An operation's totals by name. It takes no lock, and is whole at every instant, so a forked
-/// child can use it whatever the parent's threads were doing.
+/// An operation's totals by name. Thread-safe, with no lock.
 class named_totals {
 public:
-    /// `shape()` gives that of a new name. The totals form a tree that is descended by the bits of
-    /// the name's hash. One that loses the race for its place is never fed.
+    /// `shape()` gives that of a new name.
     named_total& of(std::string_view name, std::invocable auto shape) {
-        named_total* fresh = nullptr;
-        std::atomic<named_total*>* place = &root_;
-        for (std::size_t hash = std::hash<std::string_view>{}(name);; hash = std::rotr(hash, 2)) {
-            named_total* held = place->load(std::memory_order_acquire);
-            if (!held) {
-                if (!fresh) fresh = &all_.emplace(name, shape());
-                if (place->compare_exchange_strong(held, fresh)) return *fresh;
-            }
-            if (held->name == name) return *held;
-            place = &held->children[hash % 4];
-        }
+        return all_.find_or_add(
+            std::hash<std::string_view>{}(name),
+            [name](const named_total& each) { return each.name == name; },
+            [&] { return named_total{name, shape()}; });
     }
 
     /// In the order of their first use.
@@ -3670,8 +3694,7 @@ public:
     }
 
 private:
-    std::atomic<named_total*> root_{nullptr};
-    growing_list<named_total> all_;
+    growing_index<named_total> all_;
 };
 
 } // namespace icemetrics::detail
@@ -4517,27 +4540,23 @@ inline mask_text mask_timestamp(std::int64_t micros, std::int64_t now) noexcept 
 /// `HH:MM[:SS[.f]]` by shape alone. Java's pattern leaves its dot unescaped, so any character
 /// but a line break may stand before the fraction.
 inline bool looks_like_a_time(std::string_view text) noexcept {
-    iso_reader in{text};
-    in.number(2);
-    in.number_after(':');
-    if (in.take(':')) {
-        in.number(2);
-        if (!in.rest().empty()) {
-            const auto [point, length, valid] = first_character(in.rest());
-            in.require(point != '\n' && point != '\r' && point != 0x85 && point != 0x2028 &&
-                       point != 0x2029);
-            in.skip(length);
-            in.fraction();
-        }
-    }
-    return in.done();
+    if (take_shape(text, "dd:dd") < 0) return false;
+    if (take_shape(text, ":dd") < 0 || text.empty()) return text.empty();
+    const auto [point, length, valid] = first_character(text);
+    text.remove_prefix(length);
+    return point != '\n' && point != '\r' && point != 0x85 && point != 0x2028 && point != 0x2029 &&
+           take_fraction(text) >= 0 && text.empty();
 }
 
 inline mask_text mask_string(std::string_view text, masking style, lazy_now& now) noexcept {
-    if (const auto day = parse_iso_date(text))
-        return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
-    if (const auto micros = parse_iso_timestamp(text))
-        return mask_timestamp(*micros, now.get().count());
+    if (text.empty() || !is_digit(text[0])) return conceal(text, style);
+    std::string_view rest = text;
+    if (const auto day = take_iso_date(rest)) {
+        if (rest.empty())
+            return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
+        if (const auto micros = parse_iso_time_of_day(rest))
+            return mask_timestamp(*day * 86'400'000'000 + *micros, now.get().count());
+    }
     return looks_like_a_time(text) ? "(time)" : conceal(text, style);
 }
 
@@ -4554,8 +4573,8 @@ inline mask_text mask_string(std::string_view text, masking style, lazy_now& now
 
 inline void mask_literal(literal& value, masking style, lazy_now& now) {
     const bool usual = value.kind() == literal_kind::integer && is_small(value.as_integer());
-    value =
-        usual ? mask_small_integer(value.as_integer()) : description_of(value, style, now).view();
+    literal_editor::overwrite(value, usual ? mask_small_integer(value.as_integer())
+                                           : description_of(value, style, now).view());
 }
 
 } // namespace icemetrics::detail
@@ -4570,25 +4589,19 @@ namespace detail {
 /// Changes only the nodes that are the filter's alone, so one that the engine has just built is
 /// masked with no copy.
 inline void mask_in_place(filter& root, masking style, lazy_now&& now) {
-    struct step {
-        filter* at;
-        bool operands_done;
-    };
-    small_stack<step> pending;
-    for (pending.push({&root, false}); !pending.empty();) {
-        const step next = pending.top();
-        pending.pop();
-        const bool connective = is_connective(next.at->op());
-        if (next.at->op() == filter_op::trusted_json || (!connective && next.at->values().empty()))
-            continue;
-        filter_node& node = *filter_editor::own(*next.at);
-        if (connective && !next.operands_done) {
-            for (const step each : {step{next.at, true}, {&node.right, false}, {&node.left, false}})
-                pending.push(each);
-            continue;
+    small_stack<filter*> above; // the connectives that lead to `at`
+    for (filter* at = &root;; at = &filter_editor::own(*above.top())->right) {
+        for (; is_connective(at->op()); at = &filter_editor::own(*at)->left) above.push(at);
+        if (at->op() != filter_op::trusted_json && !at->values().empty()) {
+            filter_node& node = *filter_editor::own(*at);
+            for (literal& value : node.values()) mask_literal(value, style, now);
+            node.measure();
         }
-        for (literal& value : node.values()) mask_literal(value, style, now);
-        node.measure();
+        for (; !above.empty() && at == &above.top()->right(); above.pop()) {
+            at = above.top();
+            filter_editor::own(*at)->measure();
+        }
+        if (above.empty()) return;
     }
 }
 
@@ -4982,6 +4995,11 @@ private:
 
 namespace icemetrics::detail {
 
+struct operation_access {
+    /// While the result lives, a reporter may destroy the handle whose `finish` has called it.
+    [[nodiscard]] static auto keep_alive(const auto& handle) noexcept { return handle.state_; }
+};
+
 /// The life of a scan or commit: started by a table, ended once, movable in between.
 template <metrics_context Context, metric_enum Metric>
 class operation {
@@ -5022,13 +5040,13 @@ public:
     template <describes<info> Describe>
     constexpr void finish([[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->finish(describer<Metric>{std::addressof(describe)});
+            if (state_) state_->finish(describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with a `failure_report`, which no catalog gets.
     constexpr void fail([[maybe_unused]] std::string_view reason) const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->fail(reason, std::nullopt);
+            if (state_) state_->fail(reason, std::nullopt);
     }
 
     /// The same, with the counts so far and what `describe` tells, as in `finish`. If that gives
@@ -5037,13 +5055,13 @@ public:
     constexpr void fail([[maybe_unused]] std::string_view reason,
                         [[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->fail(reason, describer<Metric>{std::addressof(describe)});
+            if (state_) state_->fail(reason, describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with no report of any kind.
     constexpr void discard() const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->discard();
+            if (state_) state_->discard();
     }
 
     /// What a report would hold now, without the open locals; after the end, the final counts.
@@ -5064,8 +5082,7 @@ protected:
     [[nodiscard]] constexpr const state_pointer& target() const noexcept { return state_; }
 
 private:
-    /// For calls that run the host's code, which may destroy this very handle.
-    [[nodiscard]] state_pointer kept_alive() const noexcept { return state_; }
+    friend operation_access;
 
     [[no_unique_address]] state_pointer state_{};
 };

@@ -134,9 +134,11 @@ inline std::string prometheus_name(const series_row& series) {
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace icemetrics::detail {
@@ -144,11 +146,13 @@ namespace icemetrics::detail {
 /// The series under one set of labels. Each is made by its first value, so that an absent metric
 /// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
 struct labelled_series {
+    explicit labelled_series(::prometheus::Labels its) : labels(std::move(its)) {}
+
     ::prometheus::Labels labels;
-    std::array<void*, max_series> made{}; // each of its row's kind
+    std::array<std::atomic<void*>, max_series> made{}; // each of its row's kind
 };
 
-/// The table's series on one registry. Not thread-safe.
+/// The table's series on one registry. Thread-safe, but for `declare`.
 class prometheus_families {
 public:
     prometheus_families(::prometheus::Registry& registry, bool all_series,
@@ -191,10 +195,13 @@ public:
 private:
     template <class Metric>
     Metric& one_of(labelled_series& set, series_index series, const auto&... arguments) {
-        if (!set.made[series])
-            set.made[series] = &static_cast<::prometheus::Family<Metric>*>(families_[series])
-                                    ->Add(set.labels, arguments...);
-        return *static_cast<Metric*>(set.made[series]);
+        void* made = set.made[series].load(std::memory_order_acquire);
+        if (!made) [[unlikely]] { // threads that race here are given the same one
+            made = &static_cast<::prometheus::Family<Metric>*>(families_[series])
+                        ->Add(set.labels, arguments...);
+            set.made[series].store(made, std::memory_order_release);
+        }
+        return *static_cast<Metric*>(made);
     }
 
     ::prometheus::Registry* registry_;
@@ -468,6 +475,83 @@ inline result<series_options> read_series_options(const string_map& properties,
 
 #endif
 
+// ---- reporters/prometheus/detail/known_routes.hpp -----------------------------------------------
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace icemetrics::detail {
+
+/// Which label set a report goes to, by its attributes as it spells them. Thread-safe with no lock,
+/// so that the usual report takes none but prometheus-cpp's own.
+class known_routes {
+public:
+    /// It borrows from the report.
+    struct key {
+        template <builtin_report Report>
+        key(const Report& report, const series_attributes& chosen) noexcept {
+            if (chosen.table_name) table = report.table_name;
+            if constexpr (std::same_as<Report, scan_report>)
+                if (chosen.schema_id) number = report.schema_id;
+            if constexpr (std::same_as<Report, commit_report>)
+                if (chosen.operation) {
+                    number = by_operation;
+                    operation = report.operation;
+                }
+        }
+
+        std::string_view table{};
+        std::int64_t number = by_table; // a schema id, or one of the constants
+        std::string_view operation{};
+    };
+
+    /// Null if it has not been added.
+    [[nodiscard]] labelled_series* find(const key& wanted) const noexcept {
+        const route* found = routes_.find(hash_of(wanted), matching(wanted));
+        return found ? found->to : nullptr;
+    }
+
+    void add(const key& from, labelled_series& to) {
+        routes_.find_or_add(hash_of(from), matching(from), [&] {
+            return route{std::string{from.table}, from.number, std::string{from.operation}, &to};
+        });
+    }
+
+private:
+    static constexpr std::int64_t by_table = INT64_MIN, by_operation = INT64_MIN + 1;
+
+    struct route {
+        std::string table;
+        std::int64_t number;
+        std::string operation;
+        labelled_series* to;
+    };
+
+    struct matching {
+        explicit matching(const key& of) noexcept : wanted(of) {}
+
+        bool operator()(const route& each) const noexcept {
+            return each.table == wanted.table && each.number == wanted.number &&
+                   each.operation == wanted.operation;
+        }
+
+        const key& wanted;
+    };
+
+    static std::size_t hash_of(const key& of) noexcept {
+        return std::hash<std::string_view>{}(of.table) + static_cast<std::size_t>(of.number) +
+               of.operation.size();
+    }
+
+    growing_index<route> routes_;
+};
+
+} // namespace icemetrics::detail
+
 // ---- support/detail/valid_utf8.hpp --------------------------------------------------------------
 
 #ifndef ICEMETRICS_SUPPORT_DETAIL_VALID_UTF8_HPP
@@ -494,6 +578,8 @@ public:
     [[nodiscard]] std::string_view view() const noexcept {
         return repaired_.empty() ? text_ : repaired_;
     }
+
+    [[nodiscard]] bool was_repaired() const noexcept { return view() != text_; }
 
 private:
     std::string_view text_;
@@ -535,6 +621,12 @@ struct report_attributes {
             if (chosen.schema_id) schema_id = report.schema_id;
         if constexpr (std::same_as<Report, commit_report>)
             if (chosen.operation) operation.emplace(report.operation);
+    }
+
+    /// False if one was no valid UTF-8.
+    [[nodiscard]] bool are_as_given() const noexcept {
+        return !(table_name && table_name->was_repaired()) &&
+               !(operation && operation->was_repaired());
     }
 };
 
@@ -622,6 +714,10 @@ public:
 
     [[nodiscard]] labelled_series& own() noexcept { return own_; }
 
+    [[nodiscard]] bool is_overflow(const labelled_series& set) const noexcept {
+        return &set == &overflow_;
+    }
+
     labelled_series& find(const report_attributes& attributes) {
         if (attributes.schema_id) return find(schemas_, schema_id_key, *attributes.schema_id);
         if (attributes.operation)
@@ -636,9 +732,9 @@ private:
     labelled_series& find(auto& sets, std::string_view key, auto value) {
         if (const auto found = sets.find(value); found != sets.end()) return found->second;
         if (sets.size() >= most) return overflow_;
-        labelled_series made{own_.labels};
-        made.labels.emplace(prometheus_name(key), as_label(value));
-        return sets.emplace(value, std::move(made)).first->second;
+        ::prometheus::Labels labels = own_.labels;
+        labels.emplace(prometheus_name(key), as_label(value));
+        return sets.emplace(value, std::move(labels)).first->second;
     }
 
     labelled_series own_;
@@ -668,7 +764,7 @@ public:
 private:
     std::map<std::string, table_label_sets, std::less<>> tables_;
     table_label_sets unnamed_{::prometheus::Labels{}};
-    labelled_series overflow_{{{std::string{overflow_label}, "true"}}};
+    labelled_series overflow_{::prometheus::Labels{{std::string{overflow_label}, "true"}}};
     std::size_t max_tables_;
 };
 
@@ -966,24 +1062,46 @@ private:
 
         template <builtin_report Report>
         void take(const Report& report) {
-            const detail::report_attributes attributes{report, options.attributes};
-            std::unique_lock lock{mutex};
-            detail::table_label_sets* const table = sets.table_of(attributes);
-            detail::labelled_series& to = table ? table->find(attributes) : sets.overflow();
+            detail::labelled_series* known = routes.find({report, options.attributes});
+            detail::labelled_series& to = known ? *known : route(report);
             detail::measure(
                 report, options.all_series,
                 [&](detail::series_index series, std::int64_t count) {
                     families.add(to, series, static_cast<double>(count));
                 },
                 [&](detail::series_index series, double ms) { families.record(to, series, ms); });
-
-            bool within_limit = table != nullptr;
             if constexpr (std::same_as<Report, commit_report>)
-                if (table && options.all_series) within_limit = set_gauges(report, table->own());
-            const bool warns = !within_limit && !std::exchange(warned, true);
+                if (options.all_series) take_totals(report);
+            if constexpr (!std::same_as<Report, failure_report>)
+                if (!report.metrics.custom().empty()) take_declared(report, to);
+        }
+
+        /// Only a route to a label set of its own is remembered, which bounds their number.
+        [[gnu::noinline]] detail::labelled_series& route(const builtin_report auto& report) {
+            const detail::report_attributes attributes{report, options.attributes};
+            std::unique_lock lock{mutex};
+            detail::table_label_sets* const table = sets.table_of(attributes);
+            if (!table) {
+                warn_of_limit(lock);
+                return sets.overflow();
+            }
+            detail::labelled_series& to = table->find(attributes);
+            if (!table->is_overflow(to) && attributes.are_as_given())
+                routes.add({report, options.attributes}, to);
+            return to;
+        }
+
+        void take_totals(const commit_report& commit) {
+            const detail::report_attributes attributes{commit, options.attributes};
+            std::unique_lock lock{mutex};
+            detail::table_label_sets* const table = sets.table_of(attributes);
+            if (table && !set_gauges(commit, table->own())) warn_of_limit(lock);
+        }
+
+        void warn_of_limit(std::unique_lock<std::mutex>& lock) {
+            if (std::exchange(warned, true)) return;
             lock.unlock();
-            if (warns) detail::warn_of_table_limit("prometheus", options.max_tables);
-            take_declared(report, to);
+            detail::warn_of_table_limit("prometheus", options.max_tables);
         }
 
         /// Locks for each value, since `declared` may call the error handler in between.
@@ -1018,8 +1136,9 @@ private:
         }
 
         const series_options options;
-        std::mutex mutex;
+        detail::known_routes routes;
         detail::prometheus_families families;
+        std::mutex mutex; // guards all below, and `families.declare`
         detail::label_sets sets{options.max_tables};
         detail::table_totals totals{options.max_tables};
         detail::declared_series declared{"prometheus"};

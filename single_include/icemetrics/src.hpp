@@ -434,7 +434,9 @@ auto checked_info(c_call& call, const Given* given) {
 template <class Given>
 void finish_with(const char* function, auto* handle, const Given* given) noexcept {
     c_call call{function};
-    if (handle) handle->held.finish([&] { return checked_info(call, given); });
+    if (!handle) return;
+    const auto alive = operation_access::keep_alive(handle->held); // a callback may free it
+    handle->held.finish([&] { return checked_info(call, given); });
     tell_waiting_errors();
 }
 
@@ -444,6 +446,7 @@ void fail_with(const char* function, auto* handle, icemetrics_text reason,
                const Given* given) noexcept {
     if (!handle) return;
     c_call call{function};
+    const auto alive = operation_access::keep_alive(handle->held);
     handle->held.fail(call.text("reason", reason),
                       [&] { return given ? checked_info(call, given) : std::nullopt; });
     tell_waiting_errors();

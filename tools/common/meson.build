@@ -1,6 +1,6 @@
 # What all the programs need, each over the library that does the work. CLI11 is slow to compile,
 # so only one file includes it.
-program_library = optional + {'required': get_option('examples').enabled()}
+program_library = optional + {'required': get_option('examples').enabled() or get_option('tools').enabled()}
 text_needs = [dependency('libarchive', kwargs: program_library),
               dependency('RapidJSON', kwargs: program_library)]
 common_dep = declare_dependency(

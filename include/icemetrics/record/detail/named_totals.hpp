@@ -2,13 +2,10 @@
 
 #include <icemetrics/record/detail/custom_tally.hpp>
 #include <icemetrics/report/metric_map.hpp>
-#include <icemetrics/support/detail/growing_list.hpp>
+#include <icemetrics/support/detail/growing_index.hpp>
 
-#include <array>
 #include <atomic>
-#include <bit>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -48,7 +45,6 @@ public:
 
     const std::string name;
     const custom_metric shape; ///< Its kind and unit. The amounts in it mean nothing.
-    std::array<std::atomic<named_total*>, 4> children{};
 
 private:
     void note_fed(bool declared) noexcept {
@@ -62,24 +58,15 @@ private:
     std::atomic<bool> declared_{false};
 };
 
-/// An operation's totals by name. It takes no lock, and is whole at every instant, so a forked
-/// child can use it whatever the parent's threads were doing.
+/// An operation's totals by name. Thread-safe, with no lock.
 class named_totals {
 public:
-    /// `shape()` gives that of a new name. The totals form a tree that is descended by the bits of
-    /// the name's hash. One that loses the race for its place is never fed.
+    /// `shape()` gives that of a new name.
     named_total& of(std::string_view name, std::invocable auto shape) {
-        named_total* fresh = nullptr;
-        std::atomic<named_total*>* place = &root_;
-        for (std::size_t hash = std::hash<std::string_view>{}(name);; hash = std::rotr(hash, 2)) {
-            named_total* held = place->load(std::memory_order_acquire);
-            if (!held) {
-                if (!fresh) fresh = &all_.emplace(name, shape());
-                if (place->compare_exchange_strong(held, fresh)) return *fresh;
-            }
-            if (held->name == name) return *held;
-            place = &held->children[hash % 4];
-        }
+        return all_.find_or_add(
+            std::hash<std::string_view>{}(name),
+            [name](const named_total& each) { return each.name == name; },
+            [&] { return named_total{name, shape()}; });
     }
 
     /// In the order of their first use.
@@ -88,8 +75,7 @@ public:
     }
 
 private:
-    std::atomic<named_total*> root_{nullptr};
-    growing_list<named_total> all_;
+    growing_index<named_total> all_;
 };
 
 } // namespace icemetrics::detail

@@ -13,6 +13,11 @@
 
 namespace icemetrics::detail {
 
+struct operation_access {
+    /// While the result lives, a reporter may destroy the handle whose `finish` has called it.
+    [[nodiscard]] static auto keep_alive(const auto& handle) noexcept { return handle.state_; }
+};
+
 /// The life of a scan or commit: started by a table, ended once, movable in between.
 template <metrics_context Context, metric_enum Metric>
 class operation {
@@ -53,13 +58,13 @@ public:
     template <describes<info> Describe>
     constexpr void finish([[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->finish(describer<Metric>{std::addressof(describe)});
+            if (state_) state_->finish(describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with a `failure_report`, which no catalog gets.
     constexpr void fail([[maybe_unused]] std::string_view reason) const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->fail(reason, std::nullopt);
+            if (state_) state_->fail(reason, std::nullopt);
     }
 
     /// The same, with the counts so far and what `describe` tells, as in `finish`. If that gives
@@ -68,13 +73,13 @@ public:
     constexpr void fail([[maybe_unused]] std::string_view reason,
                         [[maybe_unused]] Describe&& describe) const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->fail(reason, describer<Metric>{std::addressof(describe)});
+            if (state_) state_->fail(reason, describer<Metric>{std::addressof(describe)});
     }
 
     /// Ends the operation with no report of any kind.
     constexpr void discard() const noexcept {
         if constexpr (Context::counts)
-            if (state_) kept_alive()->discard();
+            if (state_) state_->discard();
     }
 
     /// What a report would hold now, without the open locals; after the end, the final counts.
@@ -95,8 +100,7 @@ protected:
     [[nodiscard]] constexpr const state_pointer& target() const noexcept { return state_; }
 
 private:
-    /// For calls that run the host's code, which may destroy this very handle.
-    [[nodiscard]] state_pointer kept_alive() const noexcept { return state_; }
+    friend operation_access;
 
     [[no_unique_address]] state_pointer state_{};
 };

@@ -13,6 +13,9 @@
 #include <utility>
 
 namespace icemetrics {
+namespace detail {
+struct literal_editor;
+} // namespace detail
 
 enum class literal_kind : std::uint8_t { boolean, integer, floating, string };
 
@@ -80,10 +83,24 @@ public:
     friend bool operator==(const literal&, const literal&) = default;
 
 private:
+    friend detail::literal_editor;
+
     std::string string_;
     std::int64_t integer_ = 0;
     double floating_ = 0;
     literal_kind kind_ = literal_kind::integer;
+};
+
+struct detail::literal_editor {
+    /// As an assignment, but in the memory that it has, unless that is much more than is needed.
+    static void overwrite(literal& value, std::string_view text) {
+        if (value.string_.capacity() > 64) std::string{}.swap(value.string_);
+        value.string_.clear();
+        value.string_.append(text);
+        value.integer_ = 0;
+        value.floating_ = 0;
+        value.kind_ = literal_kind::string;
+    }
 };
 
 } // namespace icemetrics

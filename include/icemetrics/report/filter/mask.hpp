@@ -13,25 +13,19 @@ namespace detail {
 /// Changes only the nodes that are the filter's alone, so one that the engine has just built is
 /// masked with no copy.
 inline void mask_in_place(filter& root, masking style, lazy_now&& now) {
-    struct step {
-        filter* at;
-        bool operands_done;
-    };
-    small_stack<step> pending;
-    for (pending.push({&root, false}); !pending.empty();) {
-        const step next = pending.top();
-        pending.pop();
-        const bool connective = is_connective(next.at->op());
-        if (next.at->op() == filter_op::trusted_json || (!connective && next.at->values().empty()))
-            continue;
-        filter_node& node = *filter_editor::own(*next.at);
-        if (connective && !next.operands_done) {
-            for (const step each : {step{next.at, true}, {&node.right, false}, {&node.left, false}})
-                pending.push(each);
-            continue;
+    small_stack<filter*> above; // the connectives that lead to `at`
+    for (filter* at = &root;; at = &filter_editor::own(*above.top())->right) {
+        for (; is_connective(at->op()); at = &filter_editor::own(*at)->left) above.push(at);
+        if (at->op() != filter_op::trusted_json && !at->values().empty()) {
+            filter_node& node = *filter_editor::own(*at);
+            for (literal& value : node.values()) mask_literal(value, style, now);
+            node.measure();
         }
-        for (literal& value : node.values()) mask_literal(value, style, now);
-        node.measure();
+        for (; !above.empty() && at == &above.top()->right(); above.pop()) {
+            at = above.top();
+            filter_editor::own(*at)->measure();
+        }
+        if (above.empty()) return;
     }
 }
 

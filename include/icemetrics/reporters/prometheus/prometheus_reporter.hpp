@@ -1,5 +1,6 @@
 #pragma once
 
+#include <icemetrics/reporters/prometheus/detail/known_routes.hpp>
 #include <icemetrics/reporters/prometheus/detail/label_sets.hpp>
 #include <icemetrics/reporters/prometheus/detail/prometheus_families.hpp>
 #include <icemetrics/reporters/reporter.hpp>
@@ -64,24 +65,46 @@ private:
 
         template <builtin_report Report>
         void take(const Report& report) {
-            const detail::report_attributes attributes{report, options.attributes};
-            std::unique_lock lock{mutex};
-            detail::table_label_sets* const table = sets.table_of(attributes);
-            detail::labelled_series& to = table ? table->find(attributes) : sets.overflow();
+            detail::labelled_series* known = routes.find({report, options.attributes});
+            detail::labelled_series& to = known ? *known : route(report);
             detail::measure(
                 report, options.all_series,
                 [&](detail::series_index series, std::int64_t count) {
                     families.add(to, series, static_cast<double>(count));
                 },
                 [&](detail::series_index series, double ms) { families.record(to, series, ms); });
-
-            bool within_limit = table != nullptr;
             if constexpr (std::same_as<Report, commit_report>)
-                if (table && options.all_series) within_limit = set_gauges(report, table->own());
-            const bool warns = !within_limit && !std::exchange(warned, true);
+                if (options.all_series) take_totals(report);
+            if constexpr (!std::same_as<Report, failure_report>)
+                if (!report.metrics.custom().empty()) take_declared(report, to);
+        }
+
+        /// Only a route to a label set of its own is remembered, which bounds their number.
+        [[gnu::noinline]] detail::labelled_series& route(const builtin_report auto& report) {
+            const detail::report_attributes attributes{report, options.attributes};
+            std::unique_lock lock{mutex};
+            detail::table_label_sets* const table = sets.table_of(attributes);
+            if (!table) {
+                warn_of_limit(lock);
+                return sets.overflow();
+            }
+            detail::labelled_series& to = table->find(attributes);
+            if (!table->is_overflow(to) && attributes.are_as_given())
+                routes.add({report, options.attributes}, to);
+            return to;
+        }
+
+        void take_totals(const commit_report& commit) {
+            const detail::report_attributes attributes{commit, options.attributes};
+            std::unique_lock lock{mutex};
+            detail::table_label_sets* const table = sets.table_of(attributes);
+            if (table && !set_gauges(commit, table->own())) warn_of_limit(lock);
+        }
+
+        void warn_of_limit(std::unique_lock<std::mutex>& lock) {
+            if (std::exchange(warned, true)) return;
             lock.unlock();
-            if (warns) detail::warn_of_table_limit("prometheus", options.max_tables);
-            take_declared(report, to);
+            detail::warn_of_table_limit("prometheus", options.max_tables);
         }
 
         /// Locks for each value, since `declared` may call the error handler in between.
@@ -116,8 +139,9 @@ private:
         }
 
         const series_options options;
-        std::mutex mutex;
+        detail::known_routes routes;
         detail::prometheus_families families;
+        std::mutex mutex; // guards all below, and `families.declare`
         detail::label_sets sets{options.max_tables};
         detail::table_totals totals{options.max_tables};
         detail::declared_series declared{"prometheus"};

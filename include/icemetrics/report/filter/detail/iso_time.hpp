@@ -58,104 +58,62 @@ std::string iso_timestamp(Duration since_epoch) {
            iso_time(before_midnight ? nanos + to_nanoseconds(day) : nanos);
 }
 
-/// Reads the fixed-width parts of such a text from left to right. After a part that is not
-/// there, `done()` stays false and the numbers mean nothing.
-class iso_reader {
-public:
-    explicit iso_reader(std::string_view text) noexcept : rest_(text) {}
-
-    [[nodiscard]] bool ok() const noexcept { return ok_; }
-    [[nodiscard]] bool done() const noexcept { return ok_ && rest_.empty(); }
-    [[nodiscard]] std::string_view rest() const noexcept { return rest_; }
-    [[nodiscard]] bool at_digit() const noexcept {
-        return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
-    }
-
-    bool take(char wanted) noexcept {
-        if (!rest_.starts_with(wanted)) return false;
-        skip(1);
-        return true;
-    }
-
-    void skip(std::size_t bytes) noexcept { rest_.remove_prefix(bytes); }
-    void require(bool condition) noexcept { ok_ = ok_ && condition; }
-
-    [[gnu::noinline]] int number(int digits) noexcept {
-        int value = 0;
-        for (; digits > 0 && at_digit(); --digits, skip(1)) value = value * 10 + (rest_[0] - '0');
-        require(digits == 0);
-        return value;
-    }
-
-    int number_after(char separator) noexcept {
-        require(take(separator));
-        return number(2);
-    }
-
-    /// One to nine digits of a second, in nanoseconds.
-    std::int64_t fraction() noexcept {
-        require(at_digit());
-        std::int64_t nanos = 0;
-        for (std::int64_t scale = 100'000'000; scale > 0 && at_digit(); scale /= 10)
-            nanos += number(1) * scale;
-        return nanos;
-    }
-
-    /// `YYYY-MM-DD`, in days since 1970.
-    std::int64_t date() noexcept { return date_in(number(4)); }
-
-    /// The same from `-MM-DD`, where the year has been read.
-    std::int64_t date_in(int year) noexcept {
-        const std::chrono::month month{static_cast<unsigned>(number_after('-'))};
-        const std::chrono::day day{static_cast<unsigned>(number_after('-'))};
-        const std::chrono::year_month_day civil{std::chrono::year{year}, month, day};
-        require(civil.ok());
-        return ok_ ? std::chrono::sys_days{civil}.time_since_epoch().count() : 0;
-    }
-
-    /// `HH:MM`, `HH:MM:SS` or `HH:MM:SS.f`, in nanoseconds since midnight.
-    std::int64_t time_of_day() noexcept {
-        const std::int64_t hour = number(2);
-        const int minute = number_after(':');
-        const bool has_seconds = take(':');
-        const int second = has_seconds ? number(2) : 0;
-        const bool has_fraction = has_seconds && rest_.size() > 1 && rest_[0] == '.' &&
-                                  rest_[1] >= '0' && rest_[1] <= '9' && take('.');
-        require(hour < 24 && minute < 60 && second < 60);
-        return ((hour * 60 + minute) * 60 + second) * 1'000'000'000 +
-               (has_fraction ? fraction() : 0);
-    }
-
-private:
-    std::string_view rest_;
-    bool ok_ = true;
-};
-
-/// Days since 1970.
-inline std::optional<std::int64_t> parse_iso_date(std::string_view text) noexcept {
-    iso_reader in{text};
-    const std::int64_t days = in.date();
-    return in.done() ? std::optional{days} : std::nullopt;
+constexpr bool is_digit(char c) noexcept {
+    return c >= '0' && c <= '9';
 }
 
-/// Microseconds since 1970. Seconds are optional, and no offset means UTC.
-inline std::optional<std::int64_t> parse_iso_timestamp(std::string_view text) noexcept {
-    iso_reader in{text};
-    const std::int64_t days = in.date();
-    in.require(in.take('T'));
-    const std::int64_t nanos = in.time_of_day();
-
-    int offset_minutes = 0;
-    if (const int sign = in.take('+') ? 1 : in.take('-') ? -1 : 0) {
-        const int hours = in.number(2);
-        const int minutes = in.number_after(':');
-        in.require(minutes < 60 && hours * 60 + minutes <= 18 * 60);
-        offset_minutes = sign * (hours * 60 + minutes);
-    } else {
-        in.take('Z');
+/// If `text` starts with that shape, in which a `d` is any digit, takes that off and gives its
+/// digits as one number: 1230 for `12:30`. Otherwise -1.
+[[gnu::noinline]] inline int take_shape(std::string_view& text, std::string_view shape) noexcept {
+    if (text.size() < shape.size()) return -1;
+    int number = 0;
+    for (std::size_t at = 0; at < shape.size(); ++at) {
+        if (shape[at] == 'd' ? !is_digit(text[at]) : text[at] != shape[at]) return -1;
+        if (shape[at] == 'd') number = number * 10 + (text[at] - '0');
     }
-    if (!in.done()) return std::nullopt;
-    return (days * 24 * 60 - offset_minutes) * 60'000'000 + nanos / 1'000;
+    text.remove_prefix(shape.size());
+    return number;
+}
+
+/// Takes off one to nine digits of a second, and gives them in nanoseconds; -1 if there is none.
+inline std::int64_t take_fraction(std::string_view& text) noexcept {
+    if (text.empty() || !is_digit(text[0])) return -1;
+    std::int64_t nanos = 0;
+    for (std::int64_t scale = 100'000'000; scale > 0 && !text.empty() && is_digit(text[0]);
+         scale /= 10) {
+        nanos += (text[0] - '0') * scale;
+        text.remove_prefix(1);
+    }
+    return nanos;
+}
+
+/// Takes off `YYYY-MM-DD`, and gives it in days since 1970.
+inline std::optional<std::int64_t> take_iso_date(std::string_view& text) noexcept {
+    const int digits = take_shape(text, "dddd-dd-dd");
+    const auto date = std::chrono::year{digits / 10'000} / (digits / 100 % 100) / (digits % 100);
+    if (digits < 0 || !date.ok()) return std::nullopt;
+    return std::chrono::sys_days{date}.time_since_epoch().count();
+}
+
+/// What follows the date in a timestamp, in microseconds since that day began in UTC. Seconds are
+/// optional, and no offset means UTC.
+inline std::optional<std::int64_t> parse_iso_time_of_day(std::string_view text) noexcept {
+    const int clock = take_shape(text, "Tdd:dd");
+    const int second = take_shape(text, ":dd");
+    std::int64_t nanos = 0;
+    if (second >= 0 && take_shape(text, ".") == 0) nanos = take_fraction(text);
+    if (clock < 0 || clock / 100 > 23 || clock % 100 > 59 || second > 59 || nanos < 0)
+        return std::nullopt;
+
+    std::int64_t minutes = clock / 100 * 60 + clock % 100;
+    if (!text.empty() && text != "Z") {
+        const bool behind = text[0] == '-';
+        const int offset = take_shape(text, behind ? "-dd:dd" : "+dd:dd");
+        if (offset < 0 || offset > 1800 || offset % 100 > 59 || !text.empty()) return std::nullopt;
+        const int ahead_by = offset / 100 * 60 + offset % 100;
+        minutes += behind ? ahead_by : -ahead_by;
+    }
+    return (minutes * 60 + (second < 0 ? 0 : second)) * 1'000'000 + nanos / 1'000;
 }
 
 } // namespace icemetrics::detail

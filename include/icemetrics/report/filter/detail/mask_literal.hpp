@@ -115,27 +115,23 @@ inline mask_text mask_timestamp(std::int64_t micros, std::int64_t now) noexcept 
 /// `HH:MM[:SS[.f]]` by shape alone. Java's pattern leaves its dot unescaped, so any character
 /// but a line break may stand before the fraction.
 inline bool looks_like_a_time(std::string_view text) noexcept {
-    iso_reader in{text};
-    in.number(2);
-    in.number_after(':');
-    if (in.take(':')) {
-        in.number(2);
-        if (!in.rest().empty()) {
-            const auto [point, length, valid] = first_character(in.rest());
-            in.require(point != '\n' && point != '\r' && point != 0x85 && point != 0x2028 &&
-                       point != 0x2029);
-            in.skip(length);
-            in.fraction();
-        }
-    }
-    return in.done();
+    if (take_shape(text, "dd:dd") < 0) return false;
+    if (take_shape(text, ":dd") < 0 || text.empty()) return text.empty();
+    const auto [point, length, valid] = first_character(text);
+    text.remove_prefix(length);
+    return point != '\n' && point != '\r' && point != 0x85 && point != 0x2028 && point != 0x2029 &&
+           take_fraction(text) >= 0 && text.empty();
 }
 
 inline mask_text mask_string(std::string_view text, masking style, lazy_now& now) noexcept {
-    if (const auto day = parse_iso_date(text))
-        return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
-    if (const auto micros = parse_iso_timestamp(text))
-        return mask_timestamp(*micros, now.get().count());
+    if (text.empty() || !is_digit(text[0])) return conceal(text, style);
+    std::string_view rest = text;
+    if (const auto day = take_iso_date(rest)) {
+        if (rest.empty())
+            return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
+        if (const auto micros = parse_iso_time_of_day(rest))
+            return mask_timestamp(*day * 86'400'000'000 + *micros, now.get().count());
+    }
     return looks_like_a_time(text) ? "(time)" : conceal(text, style);
 }
 
@@ -152,8 +148,8 @@ inline mask_text mask_string(std::string_view text, masking style, lazy_now& now
 
 inline void mask_literal(literal& value, masking style, lazy_now& now) {
     const bool usual = value.kind() == literal_kind::integer && is_small(value.as_integer());
-    value =
-        usual ? mask_small_integer(value.as_integer()) : description_of(value, style, now).view();
+    literal_editor::overwrite(value, usual ? mask_small_integer(value.as_integer())
+                                           : description_of(value, style, now).view());
 }
 
 } // namespace icemetrics::detail

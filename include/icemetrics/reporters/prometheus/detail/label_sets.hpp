@@ -27,6 +27,10 @@ public:
 
     [[nodiscard]] labelled_series& own() noexcept { return own_; }
 
+    [[nodiscard]] bool is_overflow(const labelled_series& set) const noexcept {
+        return &set == &overflow_;
+    }
+
     labelled_series& find(const report_attributes& attributes) {
         if (attributes.schema_id) return find(schemas_, schema_id_key, *attributes.schema_id);
         if (attributes.operation)
@@ -41,9 +45,9 @@ private:
     labelled_series& find(auto& sets, std::string_view key, auto value) {
         if (const auto found = sets.find(value); found != sets.end()) return found->second;
         if (sets.size() >= most) return overflow_;
-        labelled_series made{own_.labels};
-        made.labels.emplace(prometheus_name(key), as_label(value));
-        return sets.emplace(value, std::move(made)).first->second;
+        ::prometheus::Labels labels = own_.labels;
+        labels.emplace(prometheus_name(key), as_label(value));
+        return sets.emplace(value, std::move(labels)).first->second;
     }
 
     labelled_series own_;
@@ -73,7 +77,7 @@ public:
 private:
     std::map<std::string, table_label_sets, std::less<>> tables_;
     table_label_sets unnamed_{::prometheus::Labels{}};
-    labelled_series overflow_{{{std::string{overflow_label}, "true"}}};
+    labelled_series overflow_{::prometheus::Labels{{std::string{overflow_label}, "true"}}};
     std::size_t max_tables_;
 };
 

@@ -11,9 +11,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace icemetrics::detail {
@@ -21,11 +23,13 @@ namespace icemetrics::detail {
 /// The series under one set of labels. Each is made by its first value, so that an absent metric
 /// has none, and is remembered, since prometheus-cpp hashes the labels on every look-up.
 struct labelled_series {
+    explicit labelled_series(::prometheus::Labels its) : labels(std::move(its)) {}
+
     ::prometheus::Labels labels;
-    std::array<void*, max_series> made{}; // each of its row's kind
+    std::array<std::atomic<void*>, max_series> made{}; // each of its row's kind
 };
 
-/// The table's series on one registry. Not thread-safe.
+/// The table's series on one registry. Thread-safe, but for `declare`.
 class prometheus_families {
 public:
     prometheus_families(::prometheus::Registry& registry, bool all_series,
@@ -68,10 +72,13 @@ public:
 private:
     template <class Metric>
     Metric& one_of(labelled_series& set, series_index series, const auto&... arguments) {
-        if (!set.made[series])
-            set.made[series] = &static_cast<::prometheus::Family<Metric>*>(families_[series])
-                                    ->Add(set.labels, arguments...);
-        return *static_cast<Metric*>(set.made[series]);
+        void* made = set.made[series].load(std::memory_order_acquire);
+        if (!made) [[unlikely]] { // threads that race here are given the same one
+            made = &static_cast<::prometheus::Family<Metric>*>(families_[series])
+                        ->Add(set.labels, arguments...);
+            set.made[series].store(made, std::memory_order_release);
+        }
+        return *static_cast<Metric*>(made);
     }
 
     ::prometheus::Registry* registry_;
