@@ -7,7 +7,7 @@ foreach name : ['fmt', 'json', 'rest']
   foreach base : components[name]['bases']
     usable = usable and base in c_included
   endforeach
-  if get_option(f'c_@name@').require(
+  if get_option(f'libicemetrics_@name@').require(
       usable, error_message: 'its library is missing, or a part that it builds on is off').allowed()
     c_parts += part
     c_included += name

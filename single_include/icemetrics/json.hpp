@@ -60,7 +60,7 @@ enum class json_kind : std::uint8_t {
 };
 
 /// `==` for a constant `word`. Inlined, it is a few integer comparisons instead of a call.
-[[gnu::always_inline]] inline bool equals(std::string_view text, std::string_view word) noexcept {
+inline bool equals(std::string_view text, std::string_view word) noexcept {
     return text.size() == word.size() && std::memcmp(text.data(), word.data(), word.size()) == 0;
 }
 
@@ -92,7 +92,7 @@ struct json_token {
     [[nodiscard]] iterator end() const noexcept { return {this + 1 + (is_container() ? size : 0)}; }
 
     /// The last member of that name, as in Java; null if there is none.
-    [[nodiscard, gnu::always_inline]] const json_token* find(std::string_view name) const noexcept {
+    [[nodiscard]] const json_token* find(std::string_view name) const noexcept {
         const json_token* found = nullptr;
         for (const json_token& member : *this)
             if (equals(member.key, name)) found = &member;
@@ -260,7 +260,7 @@ private:
     }
 
     // Filled in place: a token that is built and then copied stalls on its own stores.
-    [[gnu::always_inline]] json_token* next_token(json_kind kind, std::uint32_t size) {
+    json_token* next_token(json_kind kind, std::uint32_t size) {
         if (used_ == room_ && !grow()) [[unlikely]]
             return nullptr;
         auto* token = ::new (tokens_.get() + used_++) json_token;
@@ -601,8 +601,7 @@ public:
         fail(word, "unknown " + std::string{what} + " '" + shown(word.text()) + '\'');
     }
 
-    [[gnu::always_inline]] const json_token& required(const json_token& object,
-                                                      std::string_view name) {
+    const json_token& required(const json_token& object, std::string_view name) {
         if (const json_token* member = object.find(name)) return *member;
         fail(object, "is missing", name);
         return nothing;
@@ -1487,18 +1486,18 @@ private:
             return static_cast<std::size_t>(end - at);
         }
 
-        [[nodiscard, gnu::always_inline]] bool sees(std::string_view part) const noexcept {
+        [[nodiscard]] bool sees(std::string_view part) const noexcept {
             return left() >= part.size() && std::memcmp(at, part.data(), part.size()) == 0;
         }
 
-        [[gnu::always_inline]] bool take(std::string_view part) noexcept {
+        bool take(std::string_view part) noexcept {
             if (!sees(part)) return false;
             at += part.size();
             return true;
         }
 
         /// Up to 18 digits, which cannot overflow, with no leading zero.
-        [[gnu::always_inline]] bool take_number(std::int64_t& number) noexcept {
+        bool take_number(std::int64_t& number) noexcept {
             const char* const first = at;
             const char* const stop = left() > 18 ? at + 18 : end;
             std::int64_t value = 0;
@@ -1508,7 +1507,7 @@ private:
         }
     };
 
-    [[gnu::always_inline]] bool take_member(cursor& text, Metric metric) noexcept {
+    bool take_member(cursor& text, Metric metric) noexcept {
         const std::size_t index = index_of(metric);
         const counter_opening& opening = counter_openings<Metric>[index];
         const bool opened =

@@ -46,9 +46,9 @@ class Library(unittest.TestCase):
             SOURCE,
             "-Dlibicemetrics=true",
             "-Dexamples=disabled",
-            "-Dc_fmt=disabled",
-            "-Dc_json=disabled",
-            "-Dc_rest=disabled",
+            "-Dlibicemetrics_fmt=disabled",
+            "-Dlibicemetrics_json=disabled",
+            "-Dlibicemetrics_rest=disabled",
             "-Ddebug=false",
             "-Ddefault_library=both",
             "-Dstrip=true",
@@ -77,13 +77,13 @@ class Library(unittest.TestCase):
                 SOURCE,
                 "-Dlibicemetrics=true",
                 "-Dexamples=disabled",
-                "-Dc_json=disabled",
-                "-Dc_rest=enabled",
+                "-Dlibicemetrics_json=disabled",
+                "-Dlibicemetrics_rest=enabled",
             ],
             text=True,
             capture_output=True,
         )
-        self.assertRegex(done.stdout, "c_rest .* a part that it builds on is off")
+        self.assertRegex(done.stdout, "libicemetrics_rest .* a part that it builds on is off")
 
     def test_cmake_builds_it_shared_or_static_with_the_parts_that_are_named(self):
         (self.folder / "CMakeLists.txt").write_text(f"""

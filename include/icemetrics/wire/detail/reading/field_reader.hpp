@@ -66,8 +66,7 @@ public:
         fail(word, "unknown " + std::string{what} + " '" + shown(word.text()) + '\'');
     }
 
-    [[gnu::always_inline]] const json_token& required(const json_token& object,
-                                                      std::string_view name) {
+    const json_token& required(const json_token& object, std::string_view name) {
         if (const json_token* member = object.find(name)) return *member;
         fail(object, "is missing", name);
         return nothing;

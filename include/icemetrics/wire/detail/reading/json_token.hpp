@@ -17,7 +17,7 @@ enum class json_kind : std::uint8_t {
 };
 
 /// `==` for a constant `word`. Inlined, it is a few integer comparisons instead of a call.
-[[gnu::always_inline]] inline bool equals(std::string_view text, std::string_view word) noexcept {
+inline bool equals(std::string_view text, std::string_view word) noexcept {
     return text.size() == word.size() && std::memcmp(text.data(), word.data(), word.size()) == 0;
 }
 
@@ -49,7 +49,7 @@ struct json_token {
     [[nodiscard]] iterator end() const noexcept { return {this + 1 + (is_container() ? size : 0)}; }
 
     /// The last member of that name, as in Java; null if there is none.
-    [[nodiscard, gnu::always_inline]] const json_token* find(std::string_view name) const noexcept {
+    [[nodiscard]] const json_token* find(std::string_view name) const noexcept {
         const json_token* found = nullptr;
         for (const json_token& member : *this)
             if (equals(member.key, name)) found = &member;

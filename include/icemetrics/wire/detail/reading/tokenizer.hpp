@@ -117,7 +117,7 @@ private:
     }
 
     // Filled in place: a token that is built and then copied stalls on its own stores.
-    [[gnu::always_inline]] json_token* next_token(json_kind kind, std::uint32_t size) {
+    json_token* next_token(json_kind kind, std::uint32_t size) {
         if (used_ == room_ && !grow()) [[unlikely]]
             return nullptr;
         auto* token = ::new (tokens_.get() + used_++) json_token;

@@ -61,18 +61,18 @@ private:
             return static_cast<std::size_t>(end - at);
         }
 
-        [[nodiscard, gnu::always_inline]] bool sees(std::string_view part) const noexcept {
+        [[nodiscard]] bool sees(std::string_view part) const noexcept {
             return left() >= part.size() && std::memcmp(at, part.data(), part.size()) == 0;
         }
 
-        [[gnu::always_inline]] bool take(std::string_view part) noexcept {
+        bool take(std::string_view part) noexcept {
             if (!sees(part)) return false;
             at += part.size();
             return true;
         }
 
         /// Up to 18 digits, which cannot overflow, with no leading zero.
-        [[gnu::always_inline]] bool take_number(std::int64_t& number) noexcept {
+        bool take_number(std::int64_t& number) noexcept {
             const char* const first = at;
             const char* const stop = left() > 18 ? at + 18 : end;
             std::int64_t value = 0;
@@ -82,7 +82,7 @@ private:
         }
     };
 
-    [[gnu::always_inline]] bool take_member(cursor& text, Metric metric) noexcept {
+    bool take_member(cursor& text, Metric metric) noexcept {
         const std::size_t index = index_of(metric);
         const counter_opening& opening = counter_openings<Metric>[index];
         const bool opened =
