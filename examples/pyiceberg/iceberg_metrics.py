@@ -26,21 +26,10 @@ from pyiceberg.catalog import Catalog
 from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.expressions import literals
 from pyiceberg.expressions.visitors import bind, extract_field_ids
-from pyiceberg.manifest import (
-    DataFile,
-    DataFileContent,
-    ManifestContent,
-    ManifestEntry,
-    ManifestFile,
-)
-from pyiceberg.table import (
-    CreateTableTransaction,
-    DataScan,
-    FileScanTask,
-    ManifestGroupPlanner,
-    Table,
-    Transaction,
-)
+from pyiceberg.manifest import (DataFile, DataFileContent, ManifestContent, ManifestEntry,
+                                ManifestFile)
+from pyiceberg.table import (CreateTableTransaction, DataScan, FileScanTask, ManifestGroupPlanner,
+                             Table, Transaction)
 from pyiceberg.table.update import AddSnapshotUpdate
 from pyiceberg.typedef import Identifier
 from urllib3.exceptions import NewConnectionError
@@ -62,81 +51,26 @@ Pair = struct(key=Text, value=Text)
 Pairs = c.POINTER(Pair)
 Error = struct(message=c.c_char * 511, kind=c.c_uint8)
 Literal = struct(kind=c.c_int, integer=i64, floating=c.c_double, string=Text)
-Request = struct(
-    struct_size=size,
-    method=Text,
-    url=Text,
-    origin=Text,
-    path=Text,
-    headers=Pairs,
-    header_count=size,
-    body=Text,
-    timeout_ms=i64,
-)
-Response = struct(
-    struct_size=size,
-    status=c.c_int,
-    failure=c.c_int,
-    retry_after=c.c_char * 64,
-    failure_text=c.c_char * 256,
-)
+Request = struct(struct_size=size, method=Text, url=Text, origin=Text, path=Text, headers=Pairs,
+                 header_count=size, body=Text, timeout_ms=i64)
+Response = struct(struct_size=size, status=c.c_int, failure=c.c_int, retry_after=c.c_char * 64,
+                  failure_text=c.c_char * 256)
 OnLine = c.CFUNCTYPE(None, pointer, c.c_char_p, size)
 OnReport = c.CFUNCTYPE(None, pointer, c.c_char_p, size, pointer)
 Send = c.CFUNCTYPE(None, pointer, c.POINTER(Request), c.POINTER(Response))
-Options = struct(
-    struct_size=size,
-    properties=Pairs,
-    property_count=size,
-    on_report=OnReport,
-    on_log=OnLine,
-    user_data=pointer,
-    unsupported=pointer,
-    unsupported_count=size,
-    flags=c.c_uint64,
-    send=Send,
-    capture=pointer,
-    release=pointer,
-)
-ScanInfo = struct(
-    struct_size=size,
-    snapshot_id=i64,
-    schema_id=c.c_int32,
-    field_ids=c.POINTER(c.c_int32),
-    field_names=c.POINTER(Text),
-    field_count=size,
-    filter=pointer,
-    metadata=Pairs,
-    metadata_count=size,
-)
-CommitInfo = struct(
-    struct_size=size,
-    snapshot_id=i64,
-    sequence_number=i64,
-    operation=Text,
-    summary=Pairs,
-    summary_count=size,
-    metadata=Pairs,
-    metadata_count=size,
-)
+Options = struct(struct_size=size, properties=Pairs, property_count=size, on_report=OnReport,
+                 on_log=OnLine, user_data=pointer, unsupported=pointer, unsupported_count=size,
+                 flags=c.c_uint64, send=Send, capture=pointer, release=pointer)
+ScanInfo = struct(struct_size=size, snapshot_id=i64, schema_id=c.c_int32,
+                  field_ids=c.POINTER(c.c_int32), field_names=c.POINTER(Text), field_count=size,
+                  filter=pointer, metadata=Pairs, metadata_count=size)
+CommitInfo = struct(struct_size=size, snapshot_id=i64, sequence_number=i64, operation=Text,
+                    summary=Pairs, summary_count=size, metadata=Pairs, metadata_count=size)
 
 INTEGER, FLOATING, STRING, BOOLEAN, DATE, TIME, TIMESTAMP = range(7)
-INTERRUPTED, UNREACHABLE, UNTRUSTED = range(3)
-OPERATORS = [
-    "is-null",
-    "not-null",
-    "is-nan",
-    "not-nan",
-    "lt",
-    "lt-eq",
-    "gt",
-    "gt-eq",
-    "eq",
-    "not-eq",
-    "starts-with",
-    "not-starts-with",
-    "in",
-    "not-in",
-]  # from 1
+INTERRUPTED, UNREACHABLE = COUNT, BYTES = range(2)
+OPERATORS = ["is-null", "not-null", "is-nan", "not-nan", "lt", "lt-eq", "gt", "gt-eq", "eq",
+             "not-eq", "starts-with", "not-starts-with", "in", "not-in"]  # from 1
 
 lib = c.CDLL(os.environ.get("ICEMETRICS_LIBRARY", "libicemetrics.so.0"))
 SIGNATURES: dict[str, list[Any]] = {  # the result, then the arguments
@@ -154,19 +88,8 @@ SIGNATURES: dict[str, list[Any]] = {  # the result, then the arguments
     **dict.fromkeys(["scan_start", "commit_start", "filter_not"], [pointer, pointer]),
     **dict.fromkeys(["filter_and", "filter_or"], [pointer, pointer, pointer]),
     **dict.fromkeys(["scan_fail", "commit_fail"], [None, pointer, Text, pointer]),
-    **dict.fromkeys(
-        [
-            "context_close",
-            "table_free",
-            "metric_free",
-            "filter_free",
-            "scan_stop_timer",
-            "scan_free",
-            "commit_attempt",
-            "commit_free",
-        ],
-        [None, pointer],
-    ),
+    **dict.fromkeys(["context_close", "table_free", "metric_free", "filter_free", "scan_stop_timer",
+                     "scan_free", "commit_attempt", "commit_free"], [None, pointer]),
 }
 for name, (result, *arguments) in SIGNATURES.items():
     function = getattr(lib, f"icemetrics_{name}")
@@ -196,7 +119,6 @@ lib.icemetrics_set_error_handler(on_error, None)
 
 # ---- Where reports go
 
-
 class Metrics:
     """Makes a catalog's scans and commits report, until `close` or the interpreter's exit.
 
@@ -206,30 +128,16 @@ class Metrics:
 
     of_catalog: dict[Catalog | None, "Metrics"] = {}
 
-    def __init__(
-        self,
-        catalog: Catalog,
-        properties: Mapping[str, str] | None = None,
-        on_report: Callable[[dict[str, Any], str], object] | None = None,
-    ) -> None:
+    def __init__(self, catalog: Catalog, properties: Mapping[str, str] | None = None,
+                 on_report: Callable[[dict[str, Any], str], object] | None = None) -> None:
         self._catalog, self._first_process = catalog, os.getpid()
-        route = {
-            key: catalog.properties[key]
-            for key in ("uri", "prefix", "namespace-separator")
-            if key in catalog.properties and isinstance(catalog, RestCatalog)
-        }
-        self._options = Options(
-            c.sizeof(Options),
-            *pairs(route | dict(properties or {})),
-            on_log=on_log,
-            send=Send(self._send),
-        )
+        route = {key: catalog.properties[key] for key in ("uri", "prefix", "namespace-separator")
+                 if key in catalog.properties and isinstance(catalog, RestCatalog)}
+        self._options = Options(c.sizeof(Options), *pairs(route | dict(properties or {})),
+                                on_log=on_log, send=Send(self._send))
         if on_report:
-            self._options.on_report = OnReport(
-                lambda _, body, __, report: on_report(
-                    json.loads(body), (lib.icemetrics_report_explain(report, None) or b"").decode()
-                )
-            )
+            self._options.on_report = OnReport(lambda _, body, __, report: on_report(
+                json.loads(body), (lib.icemetrics_report_explain(report, None) or b"").decode()))
         self._contexts: dict[int, Handle] = {}
         self._sessions: dict[int, requests.Session] = {}
         self._context()
@@ -263,18 +171,12 @@ class Metrics:
 
     def _send(self, _: Handle, request_pointer: Any, response_pointer: Any) -> None:
         request, response = request_pointer.contents, response_pointer.contents
-        headers = {
-            each.key.data.decode(): each.value.data.decode()
-            for each in request.headers[: request.header_count]
-        }
+        headers = {each.key.data.decode(): each.value.data.decode()
+                   for each in request.headers[:request.header_count]}
         try:
             answer = self._session().post(
-                request.url.data.decode(),
-                request.body.data,
-                headers=headers,
-                timeout=request.timeout_ms / 1000,
-                allow_redirects=False,
-            )
+                request.url.data.decode(), request.body.data, headers=headers,
+                timeout=request.timeout_ms / 1000, allow_redirects=False)
             response.status = answer.status_code
             response.retry_after = answer.headers.get("Retry-After", "").encode()[:63]
         except Exception as failure:
@@ -285,16 +187,11 @@ class Metrics:
     @contextmanager
     def operations(self, kind: str, table: Identifier, count: int = 1) -> Iterator[list[Handle]]:
         """So many scans or commits. An exception fails them, under its type: its text has data."""
-        start, fail, free = (
-            getattr(lib, f"icemetrics_{kind}_{step}") for step in ("start", "fail", "free")
-        )
-        opened = lib.icemetrics_table_open(
-            self._context(),
-            text(self._catalog.name),
-            *array(Text, map(text, table[:-1])),
-            text(table[-1]),
-            None,
-        )
+        start, fail, free = (getattr(lib, f"icemetrics_{kind}_{step}")
+                             for step in ("start", "fail", "free"))
+        *levels, own = map(text, table)
+        opened = lib.icemetrics_table_open(self._context(), text(self._catalog.name),
+                                           *array(Text, levels), own, None)
         started = [start(opened) for _ in range(count)]
         try:
             yield started
@@ -311,37 +208,30 @@ class Metrics:
 
     def add(self, scan: Handle, counts: Mapping[str, int]) -> None:
         for name, count in counts.items():
-            metric = lib.icemetrics_metric_declare(
-                self._context(), text(name), "bytes" in name, None
-            )
+            unit = BYTES if name.endswith("bytes") else COUNT
+            metric = lib.icemetrics_metric_declare(self._context(), text(name), unit, None)
             lib.icemetrics_scan_add(scan, metric, count)
             lib.icemetrics_metric_free(metric)
 
 
 # ---- Filters
 
-
 def literal_of(given: Any) -> Any:
     value = given.value
-    for kind, of in (
-        (DATE, literals.DateLiteral),
-        (TIME, literals.TimeLiteral),
-        (TIMESTAMP, literals.TimestampLiteral),
-        (BOOLEAN, literals.BooleanLiteral),
-    ):
+    for kind, of in ((DATE, literals.DateLiteral), (TIME, literals.TimeLiteral),
+                     (TIMESTAMP, literals.TimestampLiteral), (BOOLEAN, literals.BooleanLiteral)):
         if isinstance(given, of):
             return Literal(kind, value)
     if isinstance(value, int):
         return Literal(INTEGER, value)
     if isinstance(value, float):
         return Literal(FLOATING, floating=value)
-    return Literal(
-        STRING, string=text(value.hex().upper() if isinstance(value, bytes) else str(value))
-    )
+    spelled = value.hex().upper() if isinstance(value, bytes) else str(value)
+    return Literal(STRING, string=text(spelled))
 
 
 def filter_of(node: Any) -> Any:
-    """With its real literals, which the library masks. Null, and so true, if it is already bound."""
+    """With its real literals, which the library masks. Null, and so true, if it is bound."""
     if isinstance(node, (expressions.AlwaysTrue, expressions.AlwaysFalse)):
         return lib.icemetrics_filter_constant(isinstance(node, expressions.AlwaysTrue), None)
     if isinstance(node, expressions.Not):
@@ -354,34 +244,25 @@ def filter_of(node: Any) -> Any:
     predicate: Any = node
     values = getattr(node, "literals", [predicate.literal] if hasattr(node, "literal") else [])
     return lib.icemetrics_filter_predicate(
-        OPERATORS.index(predicate.type) + 1,
-        text(predicate.term.name),
-        text(""),
-        *array(Literal, map(literal_of, values)),
-        None,
-    )
+        OPERATORS.index(predicate.type) + 1, text(predicate.term.name), text(""),
+        *array(Literal, map(literal_of, values)), None)
 
 
 # ---- Scans
-
 
 class CountingPlanner(ManifestGroupPlanner):
     """PyIceberg's planner, which notes what it opens, skips and keeps. Those are added up here,
     since a call through ctypes for each file would cost more than all else that is done."""
 
     def __init__(self, scan: DataScan) -> None:
-        super().__init__(
-            scan.table_metadata, scan.io, scan.row_filter, scan.case_sensitive, scan.options
-        )
+        super().__init__(scan.table_metadata, scan.io, scan.row_filter, scan.case_sensitive,
+                         scan.options)
         self.opened: list[ManifestContent] = []
         self.skipped: list[DataFileContent] = []  # appending is safe on the planner's threads
         self.indexed: list[DataFile] = []
 
-    def _check_sequence_number(
-        self,
-        min_sequence_number: int,  # type: ignore[override]
-        manifest: ManifestFile,
-    ) -> bool:
+    def _check_sequence_number(self, min_sequence_number: int,  # type: ignore[override]
+                               manifest: ManifestFile) -> bool:
         if opens := super()._check_sequence_number(min_sequence_number, manifest):
             self.opened.append(manifest.content)
         return opens
@@ -392,7 +273,6 @@ class CountingPlanner(ManifestGroupPlanner):
                 return True
             self.skipped.append(file.content)
             return False
-
         return noted
 
     def _build_partition_evaluator(self, spec_id: int) -> Callable[[DataFile], bool]:
@@ -402,8 +282,7 @@ class CountingPlanner(ManifestGroupPlanner):
         return self._noting_skips(super()._build_metrics_evaluator())
 
     def plan_manifest_entries(
-        self, manifests: Iterable[ManifestFile]
-    ) -> Iterator[list[ManifestEntry]]:
+            self, manifests: Iterable[ManifestFile]) -> Iterator[list[ManifestEntry]]:
         for entries in super().plan_manifest_entries(manifests):
             if entries and entries[0].data_file.content != DataFileContent.DATA:
                 self.indexed += (entry.data_file for entry in entries)
@@ -422,15 +301,12 @@ class CountingPlanner(ManifestGroupPlanner):
             "skipped-delete-files": len(self.skipped) - self.skipped.count(DataFileContent.DATA),
             "indexed-delete-files": len(self.indexed),
             "positional-delete-files": len(self.indexed) - vectors,
-            "dvs": vectors,
-        }
+            "dvs": vectors}
         for word, content in (("data", ManifestContent.DATA), ("delete", ManifestContent.DELETES)):
             total = sum(manifest.content == content for manifest in manifests)
-            counts |= {
-                f"total-{word}-manifests": total,
-                f"scanned-{word}-manifests": self.opened.count(content),
-                f"skipped-{word}-manifests": total - self.opened.count(content),
-            }
+            counts |= {f"total-{word}-manifests": total,
+                       f"scanned-{word}-manifests": self.opened.count(content),
+                       f"skipped-{word}-manifests": total - self.opened.count(content)}
         return counts
 
 
@@ -442,18 +318,9 @@ def finish_scan(handle: Handle, scan: DataScan, snapshot_id: int) -> None:
     names |= {id_: selected.find_column_name(id_) for id_ in selected.field_ids}
     ids = sorted(names)
     row_filter = filter_of(scan.row_filter)
-    lib.icemetrics_scan_finish(
-        handle,
-        ScanInfo(
-            c.sizeof(ScanInfo),
-            snapshot_id,
-            selected.schema_id,
-            array(c.c_int32, ids)[0],
-            *array(Text, (text(names[id_] or "") for id_ in ids)),
-            row_filter,
-            *ENGINE,
-        ),
-    )
+    lib.icemetrics_scan_finish(handle, ScanInfo(
+        c.sizeof(ScanInfo), snapshot_id, selected.schema_id, array(c.c_int32, ids)[0],
+        *array(Text, (text(names[id_] or "") for id_ in ids)), row_filter, *ENGINE))
     lib.icemetrics_filter_free(row_filter)
 
 
@@ -477,14 +344,10 @@ running = threading.local()  # `commits`: those of the transaction that this thr
 
 def reporting(commit_transaction: Callable[[Any], Table]) -> Callable[[Transaction], Table]:
     """A transaction has a report for each of its snapshots."""
-
     def commit_and_report(transaction: Transaction) -> Table:
         table, metrics = transaction._table, Metrics.of_catalog.get(transaction._table.catalog)
-        ids = [
-            update.snapshot.snapshot_id
-            for update in transaction._updates
-            if isinstance(update, AddSnapshotUpdate)
-        ]
+        ids = [update.snapshot.snapshot_id for update in transaction._updates
+               if isinstance(update, AddSnapshotUpdate)]
         if not metrics or not ids:
             return commit_transaction(transaction)
         with metrics.operations("commit", table.name(), len(ids)) as commits:
@@ -496,19 +359,11 @@ def reporting(commit_transaction: Callable[[Any], Table]) -> Callable[[Transacti
                 running.commits = []
             for commit, snapshot in zip(commits, map(committed.metadata.snapshot_by_id, ids)):
                 if snapshot and snapshot.summary:
-                    lib.icemetrics_commit_finish(
-                        commit,
-                        CommitInfo(
-                            c.sizeof(CommitInfo),
-                            snapshot.snapshot_id,
-                            snapshot.sequence_number or 0,
-                            text(snapshot.summary.operation.value),
-                            *pairs(snapshot.summary.additional_properties),
-                            *ENGINE,
-                        ),
-                    )
+                    lib.icemetrics_commit_finish(commit, CommitInfo(
+                        c.sizeof(CommitInfo), snapshot.snapshot_id, snapshot.sequence_number or 0,
+                        text(snapshot.summary.operation.value),
+                        *pairs(snapshot.summary.additional_properties), *ENGINE))
             return committed
-
     return commit_and_report
 
 
