@@ -15,11 +15,42 @@ from pathlib import Path
 SOURCE, SHARED, WITHOUT_PARTS = (Path(path).resolve() for path in sys.argv[1:4])
 STRICT = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
 HEADER = (SOURCE / "include/icemetrics/icemetrics.h").read_text()
+SCAN, POSTING = re.findall(r"^```c\n(.*?)^```", (SOURCE / "docs/c.md").read_text(), re.M | re.S)
 
+# Reports three times, and leaves the closing to an exit handler that is older than the context.
+POSTING_HOST = r"""
+#include <stdio.h>
+#include <stdlib.h>
+#include <threads.h>
 
-def blocks(language):
-    page = (SOURCE / "docs/c.md").read_text()
-    return "\n".join(re.findall(rf"^```{language}\n(.*?)^```", page, re.M | re.S))
+static volatile int closing;
+
+int host_post(const char* origin, const char* path, const icemetrics_pair* headers, size_t count,
+              const char* body, const char* token) {
+    while (!closing) thrd_yield();
+    printf("%s %s %s %c %s\n", origin, path, headers[count - 1].key.data, body[0], token);
+    return 204;
+}
+
+char* host_copy_token(void* connection) { return strcpy(malloc(8), connection); }
+void host_free(void* memory) { free(memory); }
+
+static icemetrics_context* context;
+static void close_context(void) { closing = 1; icemetrics_context_close(context); }
+static void never_called(void* data, const char* line, size_t size) {
+    exit(data || line || size);
+}
+
+int main(int argc, char** argv) {
+    const icemetrics_text level = icemetrics_str("db");
+    const icemetrics_scan_info info = {.struct_size = sizeof info};
+    icemetrics_set_error_handler(never_called, NULL);
+    if (argc > 1) atexit(close_context);
+    context = open_posting("secret", "https://catalog.invalid");
+    icemetrics_table* table = icemetrics_table_open(context, level, &level, 1, level, NULL);
+    for (int i = 0; i < 3; ++i) icemetrics_scan_finish(icemetrics_scan_start(table), &info);
+    return argv == NULL;
+}"""
 
 
 class Hosts(unittest.TestCase):
@@ -32,9 +63,9 @@ class Hosts(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr[:4000])
         return done
 
-    def c_program(self, *libraries):
+    def c_program(self, *libraries, code=SCAN):
         self.succeed("cc", "-std=c99", *STRICT, f"-I{SOURCE}/include", "-xc", "-", "-xnone",
-                     *libraries, "-o", "program", stdin=blocks("c"))
+                     *libraries, "-o", "program", stdin=code)
         return self.folder / "program"
 
     def test_the_header_is_c99_and_cxx11_alone_and_as_a_single_file(self):
@@ -66,6 +97,15 @@ class Hosts(unittest.TestCase):
             self.assertEqual((done.stdout, done.stderr), (
                 "", f"no metrics: {reporter}: needs icemetrics/src.hpp to be built with "
                     f"ICEMETRICS_WITH_{macro}\n"))
+
+    def test_the_manuals_send_posts_without_libcurl_when_it_is_closed_at_exit(self):
+        program = self.c_program(WITHOUT_PARTS, "-lstdc++", "-lm", "-pthread",
+                                 code="#include <icemetrics/icemetrics.h>\n" + POSTING + POSTING_HOST)
+        posted = "https://catalog.invalid /v1/namespaces/db/tables/db/metrics Content-Type { secret\n"
+        self.assertEqual(self.succeed(program, "close").stdout, 3 * posted)
+        left_open = self.succeed(program)
+        self.assertEqual(left_open.stdout, "")
+        self.assertIn("rest reporter: still open at exit with 3 undelivered", left_open.stderr)
 
 
 unittest.main(argv=sys.argv[:1])

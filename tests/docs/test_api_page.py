@@ -1,10 +1,13 @@
 """docs/api.md against the headers. Usage: test_api_page.py SOURCE_DIR OTEL_PREFIX"""
 
+import json
 import re
+import subprocess
 import sys
 import unittest
 from pathlib import Path
 
+from documented_claims import is_borne_out
 from public_names import library_tree, private_concepts, public_declarations
 
 SOURCE, OTEL = Path(sys.argv[1]), sys.argv[2]
@@ -32,6 +35,36 @@ def missing_from(page):
                    and not any({owner, node.name} <= names for names in sections)})
 
 
+def false_claims(page):
+    """The signatures and typed fields in the tables that no declaration has. Within a row, those of
+    a type that the row begins with must be that type's."""
+    wrong, checked = [], 0
+    for first, rest in re.findall(r"^\| (`.*?) \|(.*)", page.partition("## icemetrics.h\n")[0], re.M):
+        subject = re.match(r"`(?:enum )?(\w*)", first)[1]
+        members = [node for owner, node in DECLARED if owner == subject and node.name != owner]
+        for cell, among in ((first, [node for _, node in DECLARED]), (rest, members)):
+            for span in re.findall(r"`(.*?)`", cell) if among else []:
+                verdict = is_borne_out(span, lambda name: [node for node in among if node.name == name])
+                checked += verdict is not None
+                wrong += [span] * (verdict is False)
+    assert checked > 200, checked
+    return wrong
+
+
+def c_declarations(source):
+    """Each function, type, member and constant of the C interface, with its type or value."""
+    def described(node):
+        return [node["kind"], node.get("name"), node.get("type", {}).get("qualType"), node.get("value"),
+                [described(each) for each in node.get("inner", [])
+                 if each["kind"].endswith(("Decl", "ConstantExpr"))]]
+
+    tree = subprocess.run(["clang-19", "-xc", "-", "-fsyntax-only", "-Xclang", "-ast-dump=json"],
+                          input="#include <stddef.h>\n#include <stdint.h>\n" + source, text=True,
+                          stdout=subprocess.PIPE, check=True).stdout
+    every = (json.dumps(described(node)) for node in json.loads(tree)["inner"])
+    return {each for each in every if "icemetrics" in each.lower()}
+
+
 class ApiPage(unittest.TestCase):
     maxDiff = None
 
@@ -43,10 +76,25 @@ class ApiPage(unittest.TestCase):
                          ["commit::stop_timer", "scan::stop_timer"])
         self.assertIn("walk_step::walk_step", missing_from(PAGE.replace("walk_step", "")))
 
-    def test_it_has_every_name_of_the_c_interface_and_every_macro(self):
-        names = set(re.findall(r"\b(?:icemetrics|ICEMETRICS)_\w+",
-                               (INCLUDE / "icemetrics/icemetrics.h").read_text()))
-        for path in INCLUDE.rglob("*.hpp"):
+    def test_its_signatures_and_fields_are_the_declared_ones(self):
+        self.assertEqual(false_claims(PAGE), [])
+
+    def test_a_wrong_type_argument_or_name_would_be_found(self):
+        for right, wrong in (("int32_t schema_id", "int64_t schema_id"),
+                             ("bool enabled()", "int enabled()"),
+                             ("file_skipped(content)", "file_skipped(content, count)"),
+                             ("table with_reporter(reporter)", "table with_reporter(reporter) noexcept"),
+                             ("string reason", "string cause")):
+            self.assertEqual(set(false_claims(PAGE.replace(f"`{right}`", f"`{wrong}`"))), {wrong})
+
+    def test_its_c_declarations_are_the_headers(self):
+        header = c_declarations((INCLUDE / "icemetrics/icemetrics.h").read_text())
+        self.assertGreater(len(header), 90)
+        self.assertEqual(c_declarations("".join(re.findall(r"^```c\n(.*?)^```", PAGE, re.M | re.S))), header)
+
+    def test_it_has_every_macro(self):
+        names = set()
+        for path in INCLUDE.rglob("*.h*"):
             text = path.read_text()
             names |= (set(re.findall(r"^#define (\w+)", text, re.M))
                       - set(re.findall(r"^#undef (\w+)", text, re.M)))

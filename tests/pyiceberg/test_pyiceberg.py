@@ -201,7 +201,8 @@ class ToACatalog(WithATable):
             def never_return(*_):
                 while True:
                     inside.set()
-            threading.Thread(target=table_with({{}}, never_return).scan().plan_files, daemon=True).start()
+            stuck = table_with({{}}, never_return).scan()
+            threading.Thread(target=stuck.plan_files, daemon=True).start()
             inside.wait()
             posting = table_with({{"metrics-reporter-impl": "rest"}})
             for _ in range(3):

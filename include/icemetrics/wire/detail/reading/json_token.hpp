@@ -16,7 +16,7 @@ enum class json_kind : std::uint8_t {
     object,
 };
 
-/// `==` for a constant `word`. Inlined, it is a few integer comparisons instead of a call.
+/// `==` for a constant `word`, which compiles to a few integer comparisons instead of a call.
 inline bool equals(std::string_view text, std::string_view word) noexcept {
     return text.size() == word.size() && std::memcmp(text.data(), word.data(), word.size()) == 0;
 }
