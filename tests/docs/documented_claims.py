@@ -40,10 +40,10 @@ class Declared:
         return required <= count and (has_pack or count <= len(self.parameters))
 
     def returns(self, written):
-        """The page leaves out a template's own parameters, and calls any report type T."""
+        """The page leaves out a template's own parameters, and says T for Report."""
         declared = re.sub(r"<(Context|context<Storage,Reporter,Clock>)>", "", plain(self.type))
-        written = re.sub(r"<[Cc]ontext>", "", plain(re.sub(r"\bT\b", "Report", written)))
-        return declared.startswith(written + "(")
+        written = re.sub(r"<[Cc]ontext>", "", plain(written)) + "("
+        return written in (each[:len(written)] for each in (declared, declared.replace("Report", "T")))
 
 
 def is_borne_out(span, declarations):

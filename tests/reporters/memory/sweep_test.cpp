@@ -162,7 +162,8 @@ TEST_CASE("a lack of memory throws nothing through the C functions") {
     };
     const icemetrics_options options{
         sizeof options, &pair,   1, explain, [](void*, const char*, size_t) {},
-        &explained,     nullptr, 0, 0};
+        &explained,     nullptr, 0, 0,       nullptr,
+        nullptr,        nullptr};
     const auto use_everything = [&] {
         auto* context = icemetrics_context_open(&options, nullptr);
         auto* table = icemetrics_table_open(context, text, &text, 1, text, nullptr);
