@@ -41,6 +41,8 @@ TEST_CASE("a scan is explained") {
   metadata   engine=demo
   ! Many small files: 3,000 files average 6.2 MiB.
     Each file costs a request and a task. Compact them, or write larger ones.
+  ! Planning took 1.84 s, for 200 manifests.
+    Each manifest is a file to fetch. Rewrite them into fewer.
 )");
 }
 

@@ -1,5 +1,7 @@
 #include "samples.hpp"
 
+#include <cmath>
+
 namespace {
 
 /// The findings' messages, one after the other.
@@ -20,63 +22,100 @@ TEST_CASE("a filter that pruned no manifest is found, with its evidence") {
     const auto found = im::findings(manifests_read(200, 0, im::filter::eq("id", 7)));
     REQUIRE(found.size() == 1);
     CHECK(found[0].kind == im::finding_kind::no_manifest_pruned);
-    CHECK(found[0].message == "The filter pruned no manifest: all 200 were read.");
+    CHECK(found[0].message == "The filter pruned nothing: it kept 200 of 200 manifests.");
     CHECK(found[0].evidence == decltype(found[0].evidence){{"scanned-data-manifests", 200},
                                                            {"skipped-data-manifests", 0}});
     const auto trusted = im::filter::from_trusted_json(R"({"type":"is-null","term":"a"})");
-    CHECK(!said_of(manifests_read(10, 0, trusted)).empty());
+    CHECK(!said_of(manifests_read(200, 0, trusted)).empty());
+    CHECK(said_of(manifests_read(9000, 1, im::filter::eq("id", 7))) ==
+          "The filter pruned next to nothing: it kept 9,000 of 9,001 manifests.");
 }
 
-TEST_CASE("there is no alarm about pruning without a real filter, or on a tiny scan") {
-    CHECK(said_of(manifests_read(200, 0, {})).empty());
-    CHECK(said_of(manifests_read(200, 0, im::filter::not_null("id"))).empty());
-    CHECK(said_of(manifests_read(200, 0, im::filter::from_trusted_json(R"({"type":"true"})")))
-              .empty());
-    CHECK(said_of(manifests_read(200, 51, im::filter::eq("id", 7))).empty());
+TEST_CASE("there is no alarm about pruning without a selective filter, or on a tiny scan") {
+    using im::filter;
+    for (const filter& wide : {filter{}, filter::not_null("id"), filter::ne("id", 7),
+                               !filter::eq("id", 7), filter::lt("id", 7) || filter::gt("id", 7),
+                               filter::from_trusted_json(R"({"type":"true"})")})
+        CHECK(said_of(manifests_read(200, 0, wide)).empty());
+    CHECK(said_of(manifests_read(200, 51, filter::eq("id", 7))).empty());
     CHECK(said_of(scan_with({{scanned_data_manifests, 200}})).empty());
 
-    const im::scan_report tiny = manifests_read(9, 0, im::filter::eq("id", 7));
+    const im::scan_report tiny = manifests_read(9, 0, filter::eq("id", 7));
     CHECK(said_of(tiny).empty());
     CHECK(!said_of(tiny, {.min_manifests = 9}).empty());
 }
 
-TEST_CASE("a skipped manifest or two do not hide that the filter prunes nothing") {
-    CHECK(said_of(manifests_read(9000, 1, im::filter::eq("id", 7))) ==
-          "The filter pruned hardly a manifest: 9,000 of 9,001 were read.");
-}
-
-TEST_CASE("unpruned manifests are found by what they cost") {
+TEST_CASE("pruning is judged by manifests and files together") {
     const auto read = [](std::int64_t manifests, std::int64_t kept, std::int64_t skipped,
-                         std::int64_t bytes, std::int64_t milliseconds = 20) {
-        return said_of(scan_with({{scanned_data_manifests, manifests},
-                                  {skipped_data_manifests, 0},
-                                  {result_data_files, kept},
-                                  {skipped_data_files, skipped},
-                                  {total_file_size_in_bytes, bytes},
-                                  {total_planning_duration, milliseconds * 1'000'000}}));
+                         std::int64_t bytes) {
+        return scan_with({{scanned_data_manifests, manifests},
+                          {skipped_data_manifests, 0},
+                          {result_data_files, kept},
+                          {skipped_data_files, skipped},
+                          {total_file_size_in_bytes, bytes}});
     };
-    CHECK(read(8, 40'000, 0, std::int64_t{19} << 40) ==
-          "The filter pruned no manifest: all 8 were read, which leaves 19.0 TiB.");
-    CHECK(read(50, 1, 5000, 128 * mebibyte, 6000).starts_with("The filter pruned no manifest"));
+    const auto found = im::findings(read(8, 40'000, 0, std::int64_t{19} << 40));
+    CHECK(found.at(0).message ==
+          "The filter pruned nothing: it kept 8 of 8 manifests, with 19.0 TiB.");
+    CHECK(found.at(0).cost.count() == 19 * 4096);
 
-    CHECK(read(50, 1, 5000, 128 * mebibyte).empty());            // a look-up
-    CHECK(read(50, 1, -1, 128 * mebibyte).empty());              // the same, from Go
-    CHECK(read(50, 0, 0, 0).empty());                            // nothing to read
-    CHECK(read(20, 20, 0, mebibyte).empty());                    // a small table
-    CHECK(read(8, 4000, 36'000, std::int64_t{2} << 40).empty()); // pruned by its files
+    CHECK(said_of(read(50, 1, 5000, 128 * mebibyte)).empty());            // a look-up
+    CHECK(said_of(read(50, 5, -1, 1280 * mebibyte)).empty());             // the same, from Go
+    CHECK(said_of(read(50, 0, 0, 0)).empty());                            // nothing to read
+    CHECK(said_of(read(20, 20, 0, mebibyte)).empty());                    // a small table
+    CHECK(said_of(read(8, 4000, 36'000, std::int64_t{2} << 40)).empty()); // pruned by its files
+
+    const im::scan_report planned_by_the_catalog = read(0, 4000, 0, std::int64_t{2} << 40);
+    CHECK(im::explain(planned_by_the_catalog).find("prune") == std::string::npos);
 }
 
-TEST_CASE("planning is slow by the measure of its result") {
-    const auto planned = [](std::int64_t seconds, std::int64_t files) {
-        return scan_with({{total_planning_duration, seconds * 1'000'000'000},
-                          {scanned_data_manifests, 9000},
-                          {skipped_data_manifests, 90'000},
-                          {result_data_files, files}});
+TEST_CASE("slow planning is put down to what explains it, and costs no more than that") {
+    const auto planned = [](std::int64_t seconds, std::int64_t manifests, std::int64_t files,
+                            std::int64_t deletes = 0) {
+        const auto found =
+            im::findings(scan_with({{total_planning_duration, seconds * 1'000'000'000},
+                                    {scanned_data_manifests, manifests},
+                                    {result_data_files, files},
+                                    {indexed_delete_files, deletes},
+                                    {result_delete_files, deletes}}));
+        return found.empty()
+                   ? ""
+                   : fmt::format("{} {}", found[0].cause, std::lround(found[0].cost.count()));
     };
-    CHECK(said_of(planned(95, 40)) == "Planning took 95.0 s, for 9,000 manifests.");
-    CHECK(said_of(planned(4, 40)).empty());
-    CHECK(said_of(planned(20, 100'000)).empty());
-    CHECK(said_of(planned(95, 40), {.min_planning = std::chrono::minutes{2}}).empty());
+    CHECK(planned(95, 9000, 40) == "manifests 95");
+    CHECK(planned(95, 100, 40) == "manifests 3");
+    CHECK(planned(95, 40, 400'000, 60'000) == "deletes 60");
+    CHECK(planned(150, 2500, 22'000'000) == "files 150");
+    CHECK(planned(12, 1, 12) == "consumer 0");
+    CHECK(planned(4, 20, 4000).empty());
+    CHECK(said_of(scan_with({{total_planning_duration, 95'000'000'000}}),
+                  {.min_planning = std::chrono::minutes{2}})
+              .empty());
+}
+
+TEST_CASE("deletes dangle only where no skipped file can be theirs") {
+    const auto indexed = [](std::int64_t deletes, std::int64_t applied, std::int64_t skipped) {
+        return said_of(scan_with({{result_data_files, 60},
+                                  {skipped_data_files, skipped},
+                                  {indexed_delete_files, deletes},
+                                  {result_delete_files, applied}}));
+    };
+    CHECK(indexed(25'000, 0, 0) == "25,000 delete files apply to no data file.");
+    CHECK(indexed(25'000, 0, 1).empty());
+    CHECK(indexed(79, 60, 0).empty());
+}
+
+TEST_CASE("a compaction that writes many small files shows too many partitions") {
+    im::commit_report report = commit_after(1);
+    for (const auto metric :
+         {im::commit_metric::added_data_files, im::commit_metric::removed_data_files,
+          im::commit_metric::total_data_files})
+        report.metrics.set(metric, 2401);
+    report.metrics.set(im::commit_metric::total_files_size_bytes, 2'401'000);
+    CHECK(im::findings(report).at(0).kind == im::finding_kind::needs_compaction);
+    report.operation = "replace";
+    CHECK(im::findings(report).size() == 1);
+    CHECK(im::findings(report).at(0).kind == im::finding_kind::over_partitioned);
 }
 
 TEST_CASE("a commit's totals show files piling up") {
@@ -92,7 +131,7 @@ TEST_CASE("a commit's totals show files piling up") {
           "The table now has 400,000 data files that average 30.0 KiB, and 50,000 delete files.");
     CHECK(said_after(500, 300 * mebibyte, 1000) ==
           "The table now has 500 data files, and 1,000 delete files.");
-    CHECK(said_after(999, 30'720, 999).empty());
+    CHECK(said_after(499, 30'720, 499).empty());
     CHECK(said_after(800'000, 400 * mebibyte, 800'000).empty());
 }
 
@@ -102,11 +141,11 @@ TEST_CASE("small files are found only when they are many") {
             scan_with({{result_data_files, count}, {total_file_size_in_bytes, count * each}}));
     };
     CHECK(files(3000, 700 * 1024LL) == "Many small files: 3,000 files average 700.0 KiB.");
-    CHECK(!files(100, 8 * mebibyte - 1).empty());
-    CHECK(files(100, 8 * mebibyte).empty());
+    CHECK(!files(50, 16 * mebibyte - 1).empty());
+    CHECK(files(50, 16 * mebibyte).empty());
     CHECK(files(60'000, 9 * mebibyte) == "Many small files: 60,000 files average 9.0 MiB.");
-    CHECK(files(60'000, 32 * mebibyte).empty());
-    CHECK(files(99, 1000).empty());
+    CHECK(files(60'000, 30 * mebibyte).empty());
+    CHECK(files(49, 1000).empty());
     CHECK(files(3000, 0).empty()); // a changelog of removals
     CHECK(said_of(scan_with({{result_data_files, 3000}})).empty());
 }

@@ -2,6 +2,30 @@
 #include "harness/sample_reports.hpp"
 #include "requests.hpp"
 
+TEST_CASE("the short cut is taken for a usual report, and not for one after a space") {
+    im::scan_report scan = harness::full_scan();
+    im::commit_report commit = harness::full_commit();
+    scan.metrics.set(im::scan_metric::total_planning_duration, 50); // in nanoseconds, as is usual
+    commit.metrics.set(im::commit_metric::total_duration, 50);
+    for (const std::string& usual : {im::to_json(scan), im::to_json(commit)}) {
+        im::parsed_report read;
+        CHECK(im::detail::read_usual_report(usual, {}, read));
+        CHECK(read == *im::parse_report(' ' + usual));
+        CHECK(!im::detail::read_usual_report(' ' + usual, {}, read));
+    }
+}
+
+TEST_CASE("a report with no type is read as the assumed one, and errors have kinds") {
+    const std::string typed = im::to_json(harness::full_commit());
+    const std::string untyped = '{' + typed.substr(typed.find(',') + 1);
+    CHECK(*im::parse_report(untyped, {}, "commit-report") ==
+          *im::parse_report(typed, {}, "scan-report"));
+    CHECK(im::parse_report(untyped).error().kind == im::error_kind::other);
+    CHECK(im::parse_report(typed + '}').error().kind == im::error_kind::syntax);
+    CHECK(im::parse_report("{").error().kind == im::error_kind::syntax);
+    CHECK(im::parse_report(typed, {.max_values = 5}).error().kind == im::error_kind::limit);
+}
+
 TEST_CASE("a usual report with any one character changed or dropped reads as it does in full") {
     for (const std::string& usual :
          {im::to_json(im::scan_report{.metrics = *im::parse_metrics<im::scan_metric>(

@@ -18,15 +18,14 @@ public:
     /// A negative duration is left out.
     void add(std::chrono::nanoseconds duration) {
         if (duration.count() < 0) return;
-        const std::uint64_t nanos =
-            detail::three_digits{static_cast<std::uint64_t>(duration.count())}.value();
-        auto at = std::lower_bound(
-            buckets_.begin(), buckets_.end(), nanos,
-            [](const bucket& held, std::uint64_t wanted) { return held.nanos < wanted; });
-        if (at == buckets_.end() || at->nanos != nanos) at = buckets_.insert(at, {nanos, 0});
-        ++at->count;
-        ++count_;
+        count_in({detail::three_digits{static_cast<std::uint64_t>(duration.count())}.value(), 1});
         longest_ = (std::max)(longest_, duration);
+    }
+
+    duration_histogram& operator+=(const duration_histogram& more) {
+        for (const bucket each : more.buckets_) count_in(each);
+        longest_ = (std::max)(longest_, more.longest_);
+        return *this;
     }
 
     [[nodiscard]] std::int64_t count() const noexcept { return count_; }
@@ -49,6 +48,16 @@ private:
         std::uint64_t nanos;
         std::int64_t count;
     };
+
+    void count_in(bucket more) {
+        auto at = std::lower_bound(
+            buckets_.begin(), buckets_.end(), more.nanos,
+            [](const bucket& held, std::uint64_t wanted) { return held.nanos < wanted; });
+        if (at == buckets_.end() || at->nanos != more.nanos)
+            at = buckets_.insert(at, {more.nanos, 0});
+        at->count += more.count;
+        count_ += more.count;
+    }
 
     std::vector<bucket> buckets_; // ascending; at most 900 for each power of ten
     std::int64_t count_ = 0;

@@ -182,12 +182,13 @@ inline std::string progress_text(const metric_map<scan_metric>& metrics) {
     return std::move(block).text();
 }
 
-[[nodiscard]] inline std::string explain(const commit_report& report) {
+[[nodiscard]] inline std::string explain(const commit_report& report,
+                                         const finding_thresholds& thresholds = {}) {
     using namespace detail;
     text_block block{"Commit to " + brief_name(report.table_name)};
     add_rows(block, report);
     block.metadata_row(report.metadata);
-    block.add(findings(report));
+    block.add(findings(report, thresholds));
     return std::move(block).text();
 }
 

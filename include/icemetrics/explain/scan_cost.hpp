@@ -77,11 +77,14 @@ struct scan_cost {
         return {};
     };
     const auto files = amount(result_data_files);
+    // Where the catalog planned the scan, the client has read no manifest and skipped no file.
+    const bool saw_no_manifest =
+        amount(scanned_data_manifests) == 0 && amount(skipped_data_files) == 0;
     return {stage(amount(scanned_data_manifests), amount(skipped_data_manifests),
                   amount(total_data_manifests)),
             stage(amount(scanned_delete_manifests), amount(skipped_delete_manifests),
                   amount(total_delete_manifests)),
-            stage(files, amount(skipped_data_files), std::nullopt),
+            saw_no_manifest ? pruning{} : stage(files, amount(skipped_data_files), std::nullopt),
             detail::ratio(amount(total_file_size_in_bytes), files),
             detail::ratio(amount(result_delete_files), files)};
 }

@@ -107,7 +107,7 @@ struct table_summary {
         rank(largest, &notable_scan::bytes);
     }
 
-    void add(const commit_report& report) {
+    void add(const commit_report& report, const finding_thresholds& thresholds = {}) {
         ++commits;
         add_time(committing, report.metrics, commit_metric::total_duration);
         add_to(added_bytes, detail::amount(report.metrics, commit_metric::added_files_size_bytes));
@@ -116,7 +116,7 @@ struct table_summary {
         keep_totals(report);
         if (const auto attempts = report.metrics[commit_metric::attempts]; attempts > 0)
             add_to(retries, *attempts - 1);
-        for (const finding& found : findings(report)) ++finding_counts[found.kind];
+        for (const finding& found : findings(report, thresholds)) ++finding_counts[found.kind];
     }
 
     void add(const failure_report& report) noexcept {
@@ -217,10 +217,10 @@ inline void add_totals_rows(text_block& block, const table_summary::table_totals
                               ", with "));
     if (table.latest) add_totals_rows(block, *table.latest);
     for (const auto& [kind, count] : table.finding_counts) {
-        const bool of_commits =
-            kind == finding_kind::commit_retried || kind == finding_kind::needs_compaction;
-        block.warn(
-            fmt::format("{}: {}", wire_name(kind), counted(count, of_commits ? "commit" : "scan")));
+        using enum finding_kind;
+        const bool of_commits = kind == commit_retried || kind >= needs_compaction;
+        const char* noun = kind == dangling_deletes ? "report" : of_commits ? "commit" : "scan";
+        block.warn(fmt::format("{}: {}", wire_name(kind), counted(count, noun)));
     }
     return std::move(block).text();
 }

@@ -17,7 +17,11 @@ namespace icemetrics {
 
 /// Reads one ReportMetricsRequest from any Iceberg client, in UTF-8. Its filter is kept as it
 /// came, masked or not. An error names the field, as in `metrics.attempts.unit`, or the position.
-inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
+///
+/// Go's logs and Java's `ScanReportParser` leave `report-type` out. Such a report is an error,
+/// unless `assumed_type` gives one: `scan-report` or `commit-report`.
+inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {},
+                                          std::string_view assumed_type = {}) {
     result<parsed_report> report{parsed_report{}}; // the one object returned, filled in place
     if (detail::read_usual_report(json, limits, *report)) return report;
     *report = scan_report{};
@@ -26,7 +30,7 @@ inline result<parsed_report> parse_report(std::string_view json, const read_limi
         report = std::move(*failure);
     } else {
         detail::field_reader in{document.root()};
-        detail::read_request(in, document.root(), *report);
+        detail::read_request(in, document.root(), *report, assumed_type);
         if (!in.ok()) report = std::move(in).failure();
     }
     return report;

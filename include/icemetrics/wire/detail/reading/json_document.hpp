@@ -30,7 +30,7 @@ public:
     [[nodiscard]] std::optional<error> parse() {
         if (text_.size() > limits_.max_bytes) return over_limit("size", limits_.max_bytes, "bytes");
         if (text_.starts_with(byte_order_mark)) at_ = byte_order_mark.size();
-        if (!skip_space()) return error{"", "there is no JSON text"};
+        if (!skip_space()) return error{"", "there is no JSON text", error_kind::syntax};
 
         const std::size_t start = at_;
         bool parsed = parse_value();
@@ -43,7 +43,8 @@ public:
         if (tokens().has_too_many_values())
             return over_limit("value", limits_.max_values, "JSON values");
         if (depth_ > limits_.max_depth) return over_limit("nesting", limits_.max_depth, "levels");
-        return parsed ? error{position_in(text_, at_), "more text follows the JSON value"}
+        return parsed ? error{position_in(text_, at_), "more text follows the JSON value",
+                              error_kind::syntax}
                       : syntax_error(text_, at_, status_);
     }
 
@@ -63,8 +64,10 @@ private:
     }
 
     [[gnu::cold]] static error over_limit(const char* name, std::uint32_t most, const char* unit) {
-        return {"", std::string{"exceeds the "} + name + " limit of " + std::to_string(most) + ' ' +
-                        unit};
+        return {"",
+                std::string{"exceeds the "} + name + " limit of " + std::to_string(most) + ' ' +
+                    unit,
+                error_kind::limit};
     }
 
     tokenizer& tokens() noexcept { return parser_.handler(); }

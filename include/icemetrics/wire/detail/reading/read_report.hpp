@@ -68,9 +68,12 @@ void read_body(field_reader& in, const json_token& body, Report& report) {
 }
 
 /// `report` must be as it was default-constructed.
-inline void read_request(field_reader& in, const json_token& request, parsed_report& report) {
+inline void read_request(field_reader& in, const json_token& request, parsed_report& report,
+                         std::string_view assumed_type = {}) {
     if (!request.is(json_kind::object)) return in.fail_as_not(request, "a JSON object");
-    const std::string_view type = in.string(in.required(request, "report-type"));
+    const bool assume = !assumed_type.empty() && !request.find("report-type");
+    const std::string_view type =
+        assume ? assumed_type : in.string(in.required(request, "report-type"));
     if (spells(type, "scan-report"))
         read_body(in, request, *std::get_if<scan_report>(&report));
     else if (spells(type, "commit-report"))

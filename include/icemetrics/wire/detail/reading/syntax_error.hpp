@@ -26,7 +26,7 @@ namespace icemetrics::detail {
 [[gnu::cold]] inline error syntax_error(std::string_view text, std::size_t at,
                                         const boost::system::error_code& status) {
     const auto because = [&](const std::string& cause) {
-        return error{position_in(text, at), "invalid JSON: " + cause};
+        return error{position_in(text, at), "invalid JSON: " + cause, error_kind::syntax};
     };
     if (at >= text.size()) return because("the text ends too early");
     if (status && status != boost::json::error::syntax) return because(status.message());
