@@ -7,7 +7,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/icemetrics
 # Debian 12's names.
 example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev libavro-dev
                   libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev
-                  libcli11-dev libarchive-dev rapidjson-dev)
+                  libcli11-dev libarchive-dev rapidjson-dev libzstd-dev libbz2-dev libcctz-dev
+                  tzdata)
 c_library_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev
                     libcurl4-openssl-dev)
 postgres_packages=(gcc libpq5 libicu72 libxml2 liblz4-1 libzstd1 libreadline8 tzdata)
@@ -18,7 +19,8 @@ test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-
 matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
                  g++-mingw-w64-x86-64-posix chromium python3-venv)
 lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy)
-benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind)
+benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind
+                    ripgrep)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
               "${matrix_packages[@]}" "${postgres_packages[@]}" "${lint_packages[@]}"
               "${benchmark_packages[@]}")

@@ -581,17 +581,28 @@ private:
 
 namespace icemetrics {
 
+/// What a program may want to tell apart when it reads JSON.
+enum class error_kind : unsigned char {
+    other,  ///< Also JSON that is well formed, but not what was asked for.
+    syntax, ///< The text is no JSON. `where` is a position in it.
+    limit,  ///< The text exceeds one of the `read_limits`.
+};
+
 /// What went wrong, as a value.
 struct error {
     std::string where{}; ///< The field, property or part at fault; may be empty.
     std::string cause{};
+    error_kind kind = error_kind::other;
 
     /// "where: cause"
     [[nodiscard]] std::string message() const {
         return where.empty() ? cause : where + ": " + cause;
     }
 
-    friend bool operator==(const error&, const error&) = default;
+    /// The kind follows from the cause, and so is no part of equality.
+    friend bool operator==(const error& a, const error& b) {
+        return a.where == b.where && a.cause == b.cause;
+    }
 };
 
 /// A `T`, or the error that prevented it. Reads like `std::expected`, except that asking an

@@ -357,11 +357,14 @@ struct scan_cost {
         return {};
     };
     const auto files = amount(result_data_files);
+    // Where the catalog planned the scan, the client has read no manifest and skipped no file.
+    const bool saw_no_manifest =
+        amount(scanned_data_manifests) == 0 && amount(skipped_data_files) == 0;
     return {stage(amount(scanned_data_manifests), amount(skipped_data_manifests),
                   amount(total_data_manifests)),
             stage(amount(scanned_delete_manifests), amount(skipped_delete_manifests),
                   amount(total_delete_manifests)),
-            stage(files, amount(skipped_data_files), std::nullopt),
+            saw_no_manifest ? pruning{} : stage(files, amount(skipped_data_files), std::nullopt),
             detail::ratio(amount(total_file_size_in_bytes), files),
             detail::ratio(amount(result_delete_files), files)};
 }
@@ -386,6 +389,7 @@ inline bool counts_deletes_per_task(const metric_map<scan_metric>& metrics) noex
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstddef>
@@ -405,13 +409,17 @@ enum class finding_kind : std::uint8_t {
     commit_retried,
     slow_planning,
     needs_compaction,
+    dangling_deletes,
+    over_partitioned,
+    slow_commit,
 };
 
 /// A stable name for programs: `many-small-files`.
 [[nodiscard]] constexpr std::string_view wire_name(finding_kind kind) noexcept {
-    constexpr std::array<std::string_view, 6> names{"no-manifest-pruned",  "many-small-files",
-                                                    "heavy-merge-on-read", "commit-retried",
-                                                    "slow-planning",       "needs-compaction"};
+    constexpr std::array<std::string_view, 9> names{
+        "no-manifest-pruned", "many-small-files", "heavy-merge-on-read",
+        "commit-retried",     "slow-planning",    "needs-compaction",
+        "dangling-deletes",   "over-partitioned", "slow-commit"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -422,230 +430,343 @@ struct finding {
     std::string_view advice{}; ///< What to look at next; a constant.
     /// The metrics that it rests on, by wire name, which is a constant too.
     std::vector<std::pair<std::string_view, std::int64_t>> evidence{};
+    /// An estimate of the task time that a well-kept table would have spared. For what a commit
+    /// shows of the whole table, it is that of one full scan.
+    std::chrono::duration<double> cost{};
+    /// Of `slow_planning`: `manifests`, `deletes`, `files`, or `consumer`, which costs nothing.
+    std::string_view cause{};
 };
 
-/// Where findings begin. Each has a floor, below which the cost is too small to act on.
+/// Where findings begin, and the two estimates behind their costs.
 struct finding_thresholds {
-    std::int64_t min_manifests = 10;
-    std::int64_t min_small_files = 100;
-    std::int64_t small_file_bytes = 8 << 20; ///< Or four times this, for ten times the files.
+    std::int64_t min_manifests = 50;
+    std::int64_t min_small_files = 50;
+    std::int64_t small_file_bytes = 16 << 20;
     std::int64_t min_delete_files = 20;
     double delete_files_per_data_file = 2;
     std::int64_t min_delete_bytes = 64 << 20;
     std::int64_t min_delete_records = 100'000;
     double delete_share = 0.25; ///< Of the data's bytes, or of its records.
-    std::int64_t min_unpruned_bytes = std::int64_t{10} << 30; ///< From however few manifests.
-    std::chrono::nanoseconds min_planning = std::chrono::seconds{5};
+    std::int64_t min_unpruned_bytes = 8 << 20;
+    std::chrono::nanoseconds min_planning = std::chrono::milliseconds{200};
+    std::chrono::nanoseconds time_to_open_a_file = std::chrono::milliseconds{30};
+    double bytes_read_in_a_second = 256 << 20;
 };
 
 namespace detail {
 
-/// False for a constant, and for the bare null and NaN guards that engines add to joins.
+/// Whether some test in it picks few rows. Null and NaN guards do not, nor does any negation; and
+/// Trino spells `a != 1` as `a < 1 OR a > 1`.
 inline bool is_meant_to_prune(const filter& root) {
+    using enum filter_op;
     bool selective = false;
-    walk(root, [&selective](const filter& node, walk_step step) {
-        if (step != walk_step::leaf) {
-            selective |= node.op() == filter_op::logical_not;
-        } else if (node.op() == filter_op::trusted_json) {
-            // Every predicate has a column, and no spelling of a constant does.
+    int negations = 0;
+    walk(root, [&](const filter& node, walk_step step) {
+        const filter_op op = node.op();
+        if (op == logical_not ||
+            (op == logical_or && node.left().op() == lt && node.right().op() == gt))
+            negations += step == walk_step::enter ? 1 : step == walk_step::leave ? -1 : 0;
+        else if (op == trusted_json) // every predicate has a column, and no constant does
             selective |= node.json().find(R"("term")") != std::string_view::npos ||
                          node.json().find(R"("reference")") != std::string_view::npos;
-        } else {
-            selective |= node.op() > filter_op::always_false && node.op() != filter_op::not_null &&
-                         node.op() != filter_op::not_nan;
-        }
+        else if (negations == 0)
+            selective |= (op >= lt && op <= eq) || op == starts_with || op == in || op == is_null ||
+                         op == is_nan || op == general;
     });
     return selective;
 }
 
+/// What the rules for scans and for commits share. Amounts are doubles, which cannot overflow, and
+/// times are in seconds.
 template <metric_enum Metric>
-finding with_evidence(finding found, const metric_map<Metric>& metrics,
-                      std::initializer_list<Metric> grounds) {
-    for (const Metric metric : grounds)
-        if (const auto value = metrics[metric])
-            found.evidence.emplace_back(wire_name(metric), *value);
-    return found;
-}
+class rules {
+public:
+    rules(const metric_map<Metric>& metrics, const finding_thresholds& limit)
+        : metrics_(metrics), limit_(limit) {}
 
-/// A stage of planning that keeps this share has pruned next to nothing.
-inline constexpr double unpruned_share = 0.8;
+protected:
+    /// Planning indexes a delete file in about this time.
+    static constexpr double seconds_to_index = 0.001;
 
-inline bool keeps_nearly_all(const pruning& stage) noexcept {
-    return ratio(stage.kept, stage.total()) >= unpruned_share;
-}
+    static double seconds(std::chrono::nanoseconds time) noexcept {
+        return std::chrono::duration<double>{time}.count();
+    }
 
-/// Reading every manifest is no fault in itself. It is when that takes long, or when the files are
-/// not pruned either and there is much to read.
-inline bool pruning_is_missed(const metric_map<scan_metric>& metrics, const scan_cost& cost,
-                              const finding_thresholds& limit) noexcept {
+    [[nodiscard]] std::int64_t whole(Metric metric) const noexcept {
+        return amount(metrics_, metric).value_or(0);
+    }
+
+    [[nodiscard]] double real(Metric metric) const noexcept {
+        return static_cast<double>(whole(metric));
+    }
+
+    [[nodiscard]] double opening(double files) const noexcept {
+        return (std::max)(files, 0.0) * seconds(limit_.time_to_open_a_file);
+    }
+
+    [[nodiscard]] double reading(Metric bytes) const noexcept {
+        return real(bytes) / limit_.bytes_read_in_a_second;
+    }
+
+    /// A size of zero is a changelog of removals, or was not reported.
+    [[nodiscard]] bool are_small(Metric files, Metric bytes) const noexcept {
+        return whole(files) > 0 && whole(bytes) > 0 &&
+               whole(bytes) / whole(files) < limit_.small_file_bytes;
+    }
+
+    /// Of those beyond the few that would hold the same bytes.
+    [[nodiscard]] double opening_small(Metric files, Metric bytes) const noexcept {
+        return opening(real(files) - 1 -
+                       real(bytes) / 8 / static_cast<double>(limit_.small_file_bytes));
+    }
+
+    [[nodiscard]] std::string mean_size(Metric files, Metric bytes) const {
+        return human_bytes(whole(bytes) / whole(files));
+    }
+
+    finding& add(finding_kind kind, double cost, std::string message, std::string_view advice,
+                 std::initializer_list<Metric> grounds) {
+        finding& added = found_.emplace_back(finding{kind, std::move(message), advice});
+        added.cost = std::chrono::duration<double>{cost};
+        for (const Metric metric : grounds)
+            if (const auto value = metrics_[metric])
+                added.evidence.emplace_back(wire_name(metric), *value);
+        return added;
+    }
+
+    const metric_map<Metric>& metrics_; // NOLINT(readability-identifier-naming)
+    const finding_thresholds& limit_;   // NOLINT(readability-identifier-naming)
+    std::vector<finding> found_;        // NOLINT(readability-identifier-naming)
+};
+
+inline constexpr std::string_view remove_dangling_deletes =
+    "Every plan reads them for nothing. Remove the dangling deletes.";
+
+class scan_rules : rules<scan_metric> {
+public:
+    using rules::rules;
+
+    std::vector<finding> apply(const filter& condition) && {
+        check_pruning(condition);
+        check_small_files();
+        check_deletes();
+        check_dangling_deletes();
+        check_planning();
+        return std::move(found_);
+    }
+
+private:
     using enum scan_metric;
-    const std::int64_t manifests = cost.data_manifests.kept;
-    const auto files = amount(metrics, result_data_files);
-    const auto bytes = amount(metrics, total_file_size_in_bytes);
-    if (!keeps_nearly_all(cost.data_manifests) || files == 0) return false;
-    const bool many = manifests >= limit.min_manifests;
-    if (many && amount(metrics, total_planning_duration) >= limit.min_planning.count()) return true;
 
-    // Where the skipped files are not counted, few files from many manifests show that there were
-    // some.
-    const bool counts_skipped = cost.data_files.total() > 0;
-    if (counts_skipped ? !keeps_nearly_all(cost.data_files) : files && *files <= manifests / 10)
-        return false;
-    constexpr std::int64_t small_table_bytes = 64 << 20;
-    return (many && (bytes.value_or(small_table_bytes) >= small_table_bytes ||
-                     manifests / 5 >= limit.min_manifests)) ||
-           (bytes >= limit.min_unpruned_bytes && (counts_skipped || manifests > 1));
-}
+    /// Where the skipped files are not counted, one manifest says nothing, and few files from many
+    /// manifests show that there were some.
+    void check_pruning(const filter& condition) {
+        const pruning& manifests = cost_.data_manifests;
+        const bool sized = metrics_.contains(total_file_size_in_bytes);
+        if (sized ? whole(total_file_size_in_bytes) < limit_.min_unpruned_bytes ||
+                        (std::max)(whole(result_data_files), manifests.kept) < 8
+                  : manifests.kept < limit_.min_manifests)
+            return;
+        const bool may_keep_all = manifests.kept > 1 && metrics_[result_data_files].value_or(
+                                                            INT64_MAX) > manifests.kept / 10;
+        const double kept = (1 - manifests.efficiency().value_or(1)) *
+                            (1 - cost_.data_files.efficiency().value_or(may_keep_all ? 0 : 1));
+        if (kept < 0.8 || !is_meant_to_prune(condition)) return;
+        add(finding_kind::no_manifest_pruned,
+            sized ? reading(total_file_size_in_bytes) : opening(real(scanned_data_manifests)),
+            fmt::format("The filter pruned {}: it kept {} of {}{}.",
+                        kept < 1 ? "next to nothing" : "nothing", grouped(manifests.kept),
+                        counted(manifests.total(), "manifest"),
+                        sized ? ", with " + human_bytes(whole(total_file_size_in_bytes)) : ""),
+            "Filter on a partition column, with no function or cast, or sort by this one.",
+            {scanned_data_manifests, skipped_data_manifests, total_data_manifests,
+             skipped_data_files, total_file_size_in_bytes});
+    }
 
-inline void find_unpruned(const scan_report& report, const scan_cost& cost,
-                          const finding_thresholds& limit, std::vector<finding>& found) {
-    using enum scan_metric;
-    if (!pruning_is_missed(report.metrics, cost, limit) || !is_meant_to_prune(report.filter))
-        return;
-    const pruning& manifests = cost.data_manifests;
-    std::string message =
-        manifests.skipped > 0
-            ? fmt::format("The filter pruned hardly a manifest: {} of {} were read",
-                          grouped(manifests.kept), grouped(manifests.total()))
-        : manifests.kept > 1 ? fmt::format("The filter pruned no manifest: all {} were read",
-                                           grouped(manifests.kept))
-                             : "The filter pruned no manifest: the only one was read";
-    if (const auto bytes = report.metrics[total_file_size_in_bytes];
-        bytes >= limit.min_unpruned_bytes)
-        message += ", which leaves " + human_bytes(*bytes);
-    found.push_back(with_evidence(
-        {finding_kind::no_manifest_pruned, message + '.',
-         "If the table is partitioned, filter on a partition column, with no function or cast."},
-        report.metrics,
-        {scanned_data_manifests, skipped_data_manifests, total_data_manifests, skipped_data_files,
-         total_file_size_in_bytes}));
-}
+    void check_small_files() {
+        constexpr scan_metric files = result_data_files, bytes = total_file_size_in_bytes;
+        if (whole(files) < limit_.min_small_files || !are_small(files, bytes)) return;
+        add(finding_kind::many_small_files, opening_small(files, bytes),
+            fmt::format("Many small files: {} files average {}.", grouped(whole(files)),
+                        mean_size(files, bytes)),
+            "Each file costs a request and a task. Compact them, or write larger ones.",
+            {files, bytes, uncompacted_data_files});
+    }
 
-/// Handing out tasks takes its time too, so a large result is allowed more.
-inline void find_slow_planning(const metric_map<scan_metric>& metrics, const scan_cost& cost,
-                               const finding_thresholds& limit, std::vector<finding>& found) {
-    using enum scan_metric;
-    constexpr std::int64_t nanoseconds_per_task = 200'000;
-    const std::chrono::nanoseconds planning{amount(metrics, total_planning_duration).value_or(0)};
-    if (planning.count() == 0 || planning < limit.min_planning ||
-        (planning - limit.min_planning).count() / nanoseconds_per_task <
-            amount(metrics, result_data_files).value_or(0))
-        return;
-    const std::int64_t manifests = cost.data_manifests.kept;
-    found.push_back(with_evidence(
-        {finding_kind::slow_planning,
-         fmt::format("Planning took {}{}.", human_duration(planning),
-                     manifests > 0 ? ", for " + counted(manifests, "manifest") : ""),
-         manifests / 10 >= limit.min_manifests
-             ? "Each manifest is a file to fetch. Rewrite them into fewer, by partition."
-             : "Look at the storage's latency, and at how fast the engine takes the tasks."},
-        metrics, {total_planning_duration, scanned_data_manifests, result_data_files}));
-}
+    /// One delete file for each data file is how merge-on-read is meant to work.
+    void check_deletes() {
+        const auto heavy = [&](scan_metric deletes, scan_metric data, std::int64_t floor,
+                               double share) {
+            return whole(deletes) >= floor && whole(data) > 0 &&
+                   real(deletes) >= share * real(data);
+        };
+        const auto note = [&](scan_metric deletes, scan_metric data, const std::string& figures) {
+            const double dead_rows =
+                ratio(whole(result_delete_records), whole(result_data_records)).value_or(0);
+            add(finding_kind::heavy_merge_on_read,
+                opening(real(result_delete_files) - real(result_data_files)) +
+                    reading(total_delete_file_size_in_bytes) +
+                    reading(total_file_size_in_bytes) * (std::min)(dead_rows, 1.0),
+                "Heavy merge-on-read: " + figures + '.',
+                "Every read merges these again. Rewrite the data files to apply them once.",
+                {deletes, data});
+        };
+        if (heavy(result_delete_files, result_data_files, limit_.min_delete_files,
+                  limit_.delete_files_per_data_file))
+            note(result_delete_files, result_data_files,
+                 fmt::format("{:.1f} delete files for each data file",
+                             real(result_delete_files) / real(result_data_files)));
+        else if (heavy(total_delete_file_size_in_bytes, total_file_size_in_bytes,
+                       limit_.min_delete_bytes, limit_.delete_share))
+            note(total_delete_file_size_in_bytes, total_file_size_in_bytes,
+                 fmt::format("{} of deletes to apply to {} of data",
+                             human_bytes(whole(total_delete_file_size_in_bytes)),
+                             human_bytes(whole(total_file_size_in_bytes))));
+        else if (heavy(result_delete_records, result_data_records, limit_.min_delete_records,
+                       limit_.delete_share))
+            note(result_delete_records, result_data_records,
+                 fmt::format("{} deletes to apply to {}", grouped(whole(result_delete_records)),
+                             counted(whole(result_data_records), "record")));
+    }
 
-/// The more files there are, the larger each has to be before their number stops mattering.
-inline bool are_many_and_small(std::int64_t files, std::int64_t bytes,
-                               const finding_thresholds& limit) noexcept {
-    if (files <= 0 || bytes <= 0) return false;
-    const std::int64_t mean = bytes / files;
-    return (files >= limit.min_small_files && mean < limit.small_file_bytes) ||
-           (files / 10 >= limit.min_small_files && mean / 4 < limit.small_file_bytes);
-}
+    /// Where the filter skipped data files, the unused deletes may be theirs.
+    void check_dangling_deletes() {
+        const std::int64_t unused = whole(indexed_delete_files) - whole(result_delete_files);
+        if (unused < limit_.min_delete_files || metrics_[skipped_data_files] != 0 ||
+            whole(result_data_files) == 0 || !metrics_.contains(result_delete_files))
+            return;
+        add(finding_kind::dangling_deletes,
+            (std::min)(planning_, static_cast<double>(unused) * seconds_to_index +
+                                      opening(real(scanned_delete_manifests))),
+            fmt::format("{} to no data file.",
+                        counted(unused, "delete file applies", "delete files apply")),
+            remove_dangling_deletes, {indexed_delete_files, result_delete_files});
+    }
 
-inline void find_small_files(const metric_map<scan_metric>& metrics,
-                             const finding_thresholds& limit, std::vector<finding>& found) {
-    using enum scan_metric;
-    const std::int64_t files = metrics[result_data_files].value_or(0);
-    const std::int64_t bytes = metrics[total_file_size_in_bytes].value_or(0);
-    if (!are_many_and_small(files, bytes, limit)) return;
-    found.push_back(with_evidence(
-        {finding_kind::many_small_files,
-         fmt::format("Many small files: {} files average {}.", grouped(files),
-                     human_bytes(bytes / files)),
-         "Each file costs a request and a task. Compact them, or write larger ones."},
-        metrics, {result_data_files, total_file_size_in_bytes, uncompacted_data_files}));
-}
+    /// The cause is whatever explains most of the time. The timer also runs while the engine takes
+    /// the tasks, so a cause is charged no more than it explains.
+    void check_planning() {
+        if (planning_ == 0 || planning_ < seconds(limit_.min_planning)) return;
+        const double files = real(result_data_files) + real(skipped_data_files);
+        const double deletes = (std::min)(real(indexed_delete_files), real(result_delete_files));
+        const bool are_sparse = whole(scanned_data_manifests) >= limit_.min_manifests &&
+                                files < 1000 * real(scanned_data_manifests);
+        const double in_manifests = are_sparse ? opening(real(scanned_data_manifests)) : 0;
+        const bool is_long = planning_ >= 5;
+        const double in_deletes = is_long && deletes >= 1000 ? deletes * seconds_to_index : 0;
+        const double in_files = is_long && files >= 500'000 ? files / 100'000 : 0;
+        const double most = (std::max)({in_manifests, in_deletes, in_files});
+        const auto note = [&](std::string_view cause, const std::string& why,
+                              std::string_view advice) {
+            add(finding_kind::slow_planning, (std::min)(planning_, most),
+                fmt::format(
+                    "Planning took {}{}.",
+                    human_duration(std::chrono::nanoseconds{whole(total_planning_duration)}), why),
+                advice,
+                {total_planning_duration, scanned_data_manifests, result_data_files,
+                 indexed_delete_files})
+                .cause = cause;
+        };
+        if (most == 0 && is_long)
+            note("consumer", ", which the table's metadata does not explain",
+                 "The timer also runs while the engine takes the tasks: the table needs nothing.");
+        else if (most > 0 && most == in_manifests)
+            note("manifests", ", for " + counted(whole(scanned_data_manifests), "manifest"),
+                 "Each manifest is a file to fetch. Rewrite them into fewer.");
+        else if (most > 0 && most == in_deletes)
+            note("deletes", ", to match " + counted(whole(indexed_delete_files), "delete file"),
+                 "Rewrite the data files, which applies the deletes once.");
+        else if (most > 0)
+            note("files", ", for " + counted(cost_.data_files.total(), "file"),
+                 "The manifests are full. Filter on a partition column, or write larger files.");
+    }
 
-/// A scan reads only part of a table, so a table is allowed ten times a scan's small files.
-inline void find_piled_up_files(const metric_map<commit_metric>& metrics,
-                                std::vector<finding>& found) {
+    scan_cost cost_ = cost_of(metrics_);
+    double planning_ = real(total_planning_duration) / 1e9;
+};
+
+class commit_rules : rules<commit_metric> {
+public:
+    using rules::rules;
+
+    std::vector<finding> apply(std::string_view operation) && {
+        check_attempts();
+        check_table(operation == "replace" && whole(removed_data_files) > 0);
+        return std::move(found_);
+    }
+
+private:
     using enum commit_metric;
-    constexpr std::int64_t min_files = 1000;
-    const std::int64_t files = amount(metrics, total_data_files).value_or(0);
-    const std::int64_t bytes = amount(metrics, total_files_size_bytes).value_or(0);
-    const std::int64_t deletes = amount(metrics, total_delete_files).value_or(0);
-    const bool small = are_many_and_small(files, bytes, {.min_small_files = min_files});
-    if (!small && (deletes < min_files || deletes / 2 < files)) return;
-    found.push_back(
-        with_evidence({finding_kind::needs_compaction,
-                       fmt::format("The table now has {}{}{}.", counted(files, "data file"),
-                                   small ? " that average " + human_bytes(bytes / files) : "",
-                                   deletes > 0 ? ", and " + counted(deletes, "delete file") : ""),
-                       "Every scan pays for them. Rewrite the data files, and commit less often."},
-                      metrics, {total_data_files, total_files_size_bytes, total_delete_files}));
-}
 
-inline void find_retries(const metric_map<commit_metric>& metrics, std::vector<finding>& found) {
-    const std::int64_t attempts = metrics[commit_metric::attempts].value_or(0);
-    if (attempts < 2) return;
-    found.push_back(with_evidence(
-        {finding_kind::commit_retried,
-         fmt::format("The commit needed {}.", counted(attempts - 1, "retry", "retries")),
-         "The usual cause is another writer that committed to the table at the same time."},
-        metrics, {commit_metric::attempts, commit_metric::total_duration}));
-}
+    void check_attempts() {
+        constexpr double shortest_wait = 0.1; // Iceberg's commit.retry.min-wait-ms
+        const double each = real(total_duration) / 1e9 / (std::max)(real(attempts), 1.0);
+        if (whole(attempts) > 1)
+            add(finding_kind::commit_retried,
+                (real(attempts) - 1) * (std::max)(each, shortest_wait),
+                fmt::format("The commit needed {}.",
+                            counted(whole(attempts) - 1, "retry", "retries")),
+                "The usual cause is another writer that committed to the table at the same time.",
+                {attempts, total_duration});
+        if (each >= 20)
+            add(finding_kind::slow_commit, each - 10,
+                fmt::format("The commit took {}.",
+                            human_duration(std::chrono::nanoseconds{whole(total_duration)})),
+                "Rewrite the manifests into fewer, and look at the catalog's latency.",
+                {total_duration, attempts});
+    }
 
-inline void find_heavy_deletes(const metric_map<scan_metric>& metrics,
-                               const finding_thresholds& limit, std::vector<finding>& found) {
-    using enum scan_metric;
-    const auto share = [&](scan_metric deletes, scan_metric data) {
-        return ratio(amount(metrics, deletes), amount(metrics, data));
-    };
-    const auto heavy = [&](scan_metric deletes, scan_metric data, std::int64_t floor, double from) {
-        return metrics[deletes] >= floor && share(deletes, data) >= from;
-    };
-    const auto note = [&](scan_metric deletes, scan_metric data, const std::string& figures) {
-        found.push_back(with_evidence(
-            {finding_kind::heavy_merge_on_read, "Heavy merge-on-read: " + figures + '.',
-             "Every read merges these again. Rewrite the data files to apply them once."},
-            metrics, {deletes, data}));
-    };
-    if (heavy(result_delete_files, result_data_files, limit.min_delete_files,
-              limit.delete_files_per_data_file))
-        note(result_delete_files, result_data_files,
-             fmt::format("{:.1f} delete files for each data file",
-                         *share(result_delete_files, result_data_files)));
-    else if (heavy(total_delete_file_size_in_bytes, total_file_size_in_bytes,
-                   limit.min_delete_bytes, limit.delete_share))
-        note(total_delete_file_size_in_bytes, total_file_size_in_bytes,
-             fmt::format("{} of deletes to apply to {} of data",
-                         human_bytes(*metrics[total_delete_file_size_in_bytes]),
-                         human_bytes(*metrics[total_file_size_in_bytes])));
-    else if (heavy(result_delete_records, result_data_records, limit.min_delete_records,
-                   limit.delete_share))
-        note(result_delete_records, result_data_records,
-             fmt::format("{} deletes to apply to {}", grouped(*metrics[result_delete_records]),
-                         counted(*metrics[result_data_records], "record")));
-}
+    /// A scan reads only part of a table, so a table is allowed ten times a scan's files.
+    void check_table(bool compacted) {
+        constexpr commit_metric files = total_data_files, bytes = total_files_size_bytes;
+        const bool small = are_small(files, bytes);
+        const bool stays_small = compacted && small &&
+                                 whole(added_data_files) >= limit_.min_small_files &&
+                                 (!metrics_.contains(added_files_size_bytes) ||
+                                  are_small(added_data_files, added_files_size_bytes));
+        if (stays_small)
+            add(finding_kind::over_partitioned, opening_small(files, bytes),
+                fmt::format("A compaction left {} that average {}.",
+                            counted(whole(files), "data file"), mean_size(files, bytes)),
+                "Files cannot be merged across partitions. Choose a coarser partitioning.",
+                {added_data_files, removed_data_files, files, bytes});
+
+        const std::int64_t deletes = whole(total_delete_files);
+        const bool dangle = compacted && whole(added_data_files) >= whole(files) &&
+                            deletes >= limit_.min_delete_files;
+        if (dangle)
+            add(finding_kind::dangling_deletes, real(total_delete_files) * seconds_to_index,
+                fmt::format("A compaction of every data file left {}.",
+                            counted(deletes, "delete file")),
+                remove_dangling_deletes, {total_delete_files, added_data_files, files});
+
+        const bool many = small && !stays_small && whole(files) / 10 >= limit_.min_small_files;
+        const bool heavy =
+            !dangle && deletes / 10 >= limit_.min_delete_files &&
+            real(total_delete_files) >= limit_.delete_files_per_data_file * real(files);
+        if (!many && !heavy) return;
+        add(finding_kind::needs_compaction,
+            (many ? opening_small(files, bytes) : 0) +
+                (heavy ? opening(real(total_delete_files) - real(files)) : 0),
+            fmt::format("The table now has {}{}{}.", counted(whole(files), "data file"),
+                        many ? " that average " + mean_size(files, bytes) : "",
+                        deletes > 0 ? ", and " + counted(deletes, "delete file") : ""),
+            "Every scan pays for them. Rewrite the data files, and commit less often.",
+            {files, bytes, total_delete_files});
+    }
+};
 
 } // namespace detail
 
 /// What deserves attention, and only what the report's own metrics show.
 [[nodiscard]] inline std::vector<finding> findings(const scan_report& report,
                                                    const finding_thresholds& thresholds = {}) {
-    const scan_cost cost = cost_of(report.metrics);
-    std::vector<finding> found;
-    detail::find_unpruned(report, cost, thresholds, found);
-    detail::find_small_files(report.metrics, thresholds, found);
-    detail::find_heavy_deletes(report.metrics, thresholds, found);
-    detail::find_slow_planning(report.metrics, cost, thresholds, found);
-    return found;
+    return detail::scan_rules{report.metrics, thresholds}.apply(report.filter);
 }
 
-[[nodiscard]] inline std::vector<finding> findings(const commit_report& report) {
-    std::vector<finding> found;
-    detail::find_retries(report.metrics, found);
-    detail::find_piled_up_files(report.metrics, found);
-    return found;
+[[nodiscard]] inline std::vector<finding> findings(const commit_report& report,
+                                                   const finding_thresholds& thresholds = {}) {
+    return detail::commit_rules{report.metrics, thresholds}.apply(report.operation);
 }
 
 } // namespace icemetrics
@@ -952,12 +1073,13 @@ inline std::string progress_text(const metric_map<scan_metric>& metrics) {
     return std::move(block).text();
 }
 
-[[nodiscard]] inline std::string explain(const commit_report& report) {
+[[nodiscard]] inline std::string explain(const commit_report& report,
+                                         const finding_thresholds& thresholds = {}) {
     using namespace detail;
     text_block block{"Commit to " + brief_name(report.table_name)};
     add_rows(block, report);
     block.metadata_row(report.metadata);
-    block.add(findings(report));
+    block.add(findings(report, thresholds));
     return std::move(block).text();
 }
 
@@ -1127,15 +1249,14 @@ public:
     /// A negative duration is left out.
     void add(std::chrono::nanoseconds duration) {
         if (duration.count() < 0) return;
-        const std::uint64_t nanos =
-            detail::three_digits{static_cast<std::uint64_t>(duration.count())}.value();
-        auto at = std::lower_bound(
-            buckets_.begin(), buckets_.end(), nanos,
-            [](const bucket& held, std::uint64_t wanted) { return held.nanos < wanted; });
-        if (at == buckets_.end() || at->nanos != nanos) at = buckets_.insert(at, {nanos, 0});
-        ++at->count;
-        ++count_;
+        count_in({detail::three_digits{static_cast<std::uint64_t>(duration.count())}.value(), 1});
         longest_ = (std::max)(longest_, duration);
+    }
+
+    duration_histogram& operator+=(const duration_histogram& more) {
+        for (const bucket each : more.buckets_) count_in(each);
+        longest_ = (std::max)(longest_, more.longest_);
+        return *this;
     }
 
     [[nodiscard]] std::int64_t count() const noexcept { return count_; }
@@ -1158,6 +1279,16 @@ private:
         std::uint64_t nanos;
         std::int64_t count;
     };
+
+    void count_in(bucket more) {
+        auto at = std::lower_bound(
+            buckets_.begin(), buckets_.end(), more.nanos,
+            [](const bucket& held, std::uint64_t wanted) { return held.nanos < wanted; });
+        if (at == buckets_.end() || at->nanos != more.nanos)
+            at = buckets_.insert(at, {more.nanos, 0});
+        at->count += more.count;
+        count_ += more.count;
+    }
 
     std::vector<bucket> buckets_; // ascending; at most 900 for each power of ten
     std::int64_t count_ = 0;
@@ -1267,7 +1398,7 @@ struct table_summary {
         rank(largest, &notable_scan::bytes);
     }
 
-    void add(const commit_report& report) {
+    void add(const commit_report& report, const finding_thresholds& thresholds = {}) {
         ++commits;
         add_time(committing, report.metrics, commit_metric::total_duration);
         add_to(added_bytes, detail::amount(report.metrics, commit_metric::added_files_size_bytes));
@@ -1276,7 +1407,7 @@ struct table_summary {
         keep_totals(report);
         if (const auto attempts = report.metrics[commit_metric::attempts]; attempts > 0)
             add_to(retries, *attempts - 1);
-        for (const finding& found : findings(report)) ++finding_counts[found.kind];
+        for (const finding& found : findings(report, thresholds)) ++finding_counts[found.kind];
     }
 
     void add(const failure_report& report) noexcept {
@@ -1377,10 +1508,10 @@ inline void add_totals_rows(text_block& block, const table_summary::table_totals
                               ", with "));
     if (table.latest) add_totals_rows(block, *table.latest);
     for (const auto& [kind, count] : table.finding_counts) {
-        const bool of_commits =
-            kind == finding_kind::commit_retried || kind == finding_kind::needs_compaction;
-        block.warn(
-            fmt::format("{}: {}", wire_name(kind), counted(count, of_commits ? "commit" : "scan")));
+        using enum finding_kind;
+        const bool of_commits = kind == commit_retried || kind >= needs_compaction;
+        const char* noun = kind == dangling_deletes ? "report" : of_commits ? "commit" : "scan";
+        block.warn(fmt::format("{}: {}", wire_name(kind), counted(count, noun)));
     }
     return std::move(block).text();
 }

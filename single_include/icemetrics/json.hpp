@@ -127,7 +127,7 @@ namespace icemetrics::detail {
 [[gnu::cold]] inline error syntax_error(std::string_view text, std::size_t at,
                                         const boost::system::error_code& status) {
     const auto because = [&](const std::string& cause) {
-        return error{position_in(text, at), "invalid JSON: " + cause};
+        return error{position_in(text, at), "invalid JSON: " + cause, error_kind::syntax};
     };
     if (at >= text.size()) return because("the text ends too early");
     if (status && status != boost::json::error::syntax) return because(status.message());
@@ -353,7 +353,7 @@ public:
     [[nodiscard]] std::optional<error> parse() {
         if (text_.size() > limits_.max_bytes) return over_limit("size", limits_.max_bytes, "bytes");
         if (text_.starts_with(byte_order_mark)) at_ = byte_order_mark.size();
-        if (!skip_space()) return error{"", "there is no JSON text"};
+        if (!skip_space()) return error{"", "there is no JSON text", error_kind::syntax};
 
         const std::size_t start = at_;
         bool parsed = parse_value();
@@ -366,7 +366,8 @@ public:
         if (tokens().has_too_many_values())
             return over_limit("value", limits_.max_values, "JSON values");
         if (depth_ > limits_.max_depth) return over_limit("nesting", limits_.max_depth, "levels");
-        return parsed ? error{position_in(text_, at_), "more text follows the JSON value"}
+        return parsed ? error{position_in(text_, at_), "more text follows the JSON value",
+                              error_kind::syntax}
                       : syntax_error(text_, at_, status_);
     }
 
@@ -386,8 +387,10 @@ private:
     }
 
     [[gnu::cold]] static error over_limit(const char* name, std::uint32_t most, const char* unit) {
-        return {"", std::string{"exceeds the "} + name + " limit of " + std::to_string(most) + ' ' +
-                        unit};
+        return {"",
+                std::string{"exceeds the "} + name + " limit of " + std::to_string(most) + ' ' +
+                    unit,
+                error_kind::limit};
     }
 
     tokenizer& tokens() noexcept { return parser_.handler(); }
@@ -1412,9 +1415,12 @@ void read_body(field_reader& in, const json_token& body, Report& report) {
 }
 
 /// `report` must be as it was default-constructed.
-inline void read_request(field_reader& in, const json_token& request, parsed_report& report) {
+inline void read_request(field_reader& in, const json_token& request, parsed_report& report,
+                         std::string_view assumed_type = {}) {
     if (!request.is(json_kind::object)) return in.fail_as_not(request, "a JSON object");
-    const std::string_view type = in.string(in.required(request, "report-type"));
+    const bool assume = !assumed_type.empty() && !request.find("report-type");
+    const std::string_view type =
+        assume ? assumed_type : in.string(in.required(request, "report-type"));
     if (spells(type, "scan-report"))
         read_body(in, request, *std::get_if<scan_report>(&report));
     else if (spells(type, "commit-report"))
@@ -1586,7 +1592,11 @@ namespace icemetrics {
 
 /// Reads one ReportMetricsRequest from any Iceberg client, in UTF-8. Its filter is kept as it
 /// came, masked or not. An error names the field, as in `metrics.attempts.unit`, or the position.
-inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {}) {
+///
+/// Go's logs and Java's `ScanReportParser` leave `report-type` out. Such a report is an error,
+/// unless `assumed_type` gives one: `scan-report` or `commit-report`.
+inline result<parsed_report> parse_report(std::string_view json, const read_limits& limits = {},
+                                          std::string_view assumed_type = {}) {
     result<parsed_report> report{parsed_report{}}; // the one object returned, filled in place
     if (detail::read_usual_report(json, limits, *report)) return report;
     *report = scan_report{};
@@ -1595,7 +1605,7 @@ inline result<parsed_report> parse_report(std::string_view json, const read_limi
         report = std::move(*failure);
     } else {
         detail::field_reader in{document.root()};
-        detail::read_request(in, document.root(), *report);
+        detail::read_request(in, document.root(), *report, assumed_type);
         if (!in.ok()) report = std::move(in).failure();
     }
     return report;

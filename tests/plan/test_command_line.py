@@ -48,9 +48,9 @@ class CommandLine(PlanTest):
         for arguments, phrase in [
             (['again'], 'more than one TABLE'),
             (['--fast'], 'no option --fast'),
-            (['--filter'], '--filter needs a value'),
-            (['--json=no'], '--json takes no value'),
-            (['--filter', 'true', '--filter', 'false'], '--filter is given twice'),
+            (['--filter'], '--filter: 1 required JSON missing'),
+            (['--json=no'], 'json was given a disallowed flag override'),
+            (['--filter', 'true', '--filter', 'false'], '--filter: At Most 1'),
             (['--threads', 0], '--threads takes'),
             (['--threads', -1], '--threads takes'),
             (['--snapshot', 2**63], '--snapshot takes'),

@@ -4,9 +4,11 @@ endif
 
 explain_env = suite_env + {'ICEMETRICS_EXPLAIN': icemetrics_explain.full_path(),
                            'PYTHONDONTWRITEBYTECODE': '1'}
-explain_tests = {'test_command_line': [], 'test_saved_forms': [], 'test_bad_records': [],
-                 'test_java_text': [], 'test_engine_logs': [], 'test_digest': ['once'],
-                 'test_page': ['matrix'],
+explain_tests = {'test_command_line': [], 'test_saved_forms': [], 'test_packed_files': [],
+                 'test_bad_records': [], 'test_java_text': [], 'test_engine_logs': [],
+                 'test_field_cases': [], 'test_operations': [], 'test_mutations': [],
+                 'test_lab_logs': ['threads'], 'test_rows': [], 'test_digest': ['once'],
+                 'test_page': ['matrix'], 'test_large_lakes': ['matrix'], 'test_rows_sql': ['matrix'],
                  'test_limits': ['once'], 'java_reads_rewrites': ['once']}
 foreach script, tags : explain_tests
   test('explain_' + script.replace('test_', ''), find_program('python3'),

@@ -8,7 +8,8 @@ from pathlib import Path
 PROGRAM = os.environ['ICEMETRICS_EXPLAIN']
 FIXTURES = Path(os.environ['ICEMETRICS_FIXTURES'])
 LOGS = FIXTURES / 'logs'
-SAMPLE_FOLDER = FIXTURES.parent.parent / 'tools' / 'explain' / 'sample'
+LAB = FIXTURES / 'lab'
+DOCS = FIXTURES.parent.parent / 'docs'
 
 
 def run(*arguments, given=b'', **options):
@@ -31,6 +32,15 @@ def digest(given, *arguments):
     status, output, messages = run('--digest', '--json', *arguments, given=given)
     assert (status, messages) == (0, []), messages
     return json.loads(output)
+
+
+def problems(result):
+    """Each open problem of a digest, also those that are not their table's costliest."""
+    return [each for worst in result['problems'] for each in [worst, *worst['also']]]
+
+
+def members(result, *keys):
+    return [result[key] for key in keys]
 
 
 def rows(path):

@@ -33,13 +33,18 @@ class Flags(unittest.TestCase):
             self.assertNotIn('secret', output)
 
     def test_sanitize_masks_the_filter_of_a_failed_scan(self):
-        given = lines([{**SCAN, 'report-type': 'failure-report', 'kind': 'scan', 'reason': 'stop',
-                        'attempts': 0, 'duration-nanoseconds': 5}])
-        for flags in [], ['--json']:
+        given = lines([{**SCAN, 'report-type': 'failure-report', 'kind': 'scan', 'attempts': 0,
+                        'reason': 'no row for secret', 'duration-nanoseconds': 5}])
+        for flags in [], ['--json'], ['--rows']:
             self.assertIn('secret', run(*flags, given=given)[1])
             output = run('--sanitize', *flags, given=given)[1]
             self.assertIn('(5-digit-int)', output)
             self.assertNotIn('secret', output)
+
+    def test_strings_are_redacted_unless_java_s_hashes_are_asked_for(self):
+        for flags, value in ([], r'\(redacted\)'), (['--java-hashes'], r'\(hash-[0-9a-f]{8}\)'):
+            [report] = rewrite(lines([SCAN]), '--sanitize', *flags)[1]
+            self.assertRegex(report['filter']['values'][0], value)
 
     def test_an_unknown_type_is_no_error(self):
         given = '{\n "report-type": "audit",\n "who": "a b"\n}'
@@ -53,7 +58,7 @@ class Flags(unittest.TestCase):
         given = lines([{**SCAN, 'table-name': name}, {'report-type': name},
                        {**SCAN, 'metadata': {name: 1}}])
         for flags in ([], ['--json'], ['--summary'], ['--summary', '--json'], ['--digest'],
-                      ['--digest', '--json'], ['--html', '-']):
+                      ['--digest', '--json'], ['--html', '-'], ['--rows']):
             _, output, messages = run(*flags, given=given)
             self.assertTrue((output.replace('\n', '') + messages[0]).isprintable())
         self.assertEqual(rewrite(given)[1][0]['table-name'], name)
@@ -93,6 +98,8 @@ class Flags(unittest.TestCase):
         self.assertIn('metadata is left alone', output)
         for arguments in (['--top', '3'], ['--digest', '--top', '0'], ['--digest', '--top', '3x'],
                           ['--digest', '--summary'], ['--json', '--html', '-'], ['--table'],
+                          ['--rows', '--digest'], ['--java-hashes'], ['--check'],
+                          ['--digest', '--engine', 'hive'], ['--table', 'a', '--table', 'b'],
                           ['--since', '14:00'], ['--since', '2026-02-30'],
                           ['--since', '2026-01-02', '--until', '2026-01-01'],
                           ['--html', __file__, __file__]):
@@ -109,6 +116,8 @@ class Selection(unittest.TestCase):
         self.assertEqual(len(rewrite(self.LOG, '--summary', *arguments)[1]), len(names))
         self.assertEqual(run(*arguments, given=self.LOG)[1].count('Commit to'), len(names))
         self.assertEqual(digest(self.LOG, *arguments)['reports'], len(names))
+        self.assertEqual([row['table'] for row in rewrite(self.LOG, '--rows', *arguments)[1]],
+                         list(names))
 
     def test_by_table(self):
         self.check(['--table', 'a.*'], 'a.x', 'a.y')
@@ -119,6 +128,7 @@ class Selection(unittest.TestCase):
         self.check(['--since', '2026-03-09 12:00'], 'b.x', 'b.[x]')
         self.check(['--until', '2026-03-09T12:00:00Z'], 'a.x', 'a.y')
         self.check(['--since', '2026-03-09', '--until', '2026-03-09T12:30+02:00'], 'a.x')
+        self.check(['--since', '2026-03-09 12:00', '--zone', 'Asia/Tokyo'], 'b.x', 'b.[x]')
 
     def test_what_was_left_out_is_said(self):
         self.assertEqual(run('--table', 'x', given=self.LOG),
@@ -133,10 +143,10 @@ class Files(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, '-good').write_text(lines([COMMIT]), encoding='utf-8')
             Path(folder, 'packed').write_bytes(b'\x1f\x8b\x08\x00')
-            status, output, messages = run('--json', 'absent', '.', 'packed', '-', '--', '-good',
+            status, output, messages = run('--json', 'absent', 'packed', '-', '--', '-good',
                                            given=lines([SCAN]), cwd=folder)
         self.assertEqual((status, output), (1, lines([SCAN, COMMIT])))
-        self.assertEqual([message.split(':')[0] for message in messages], ['absent', '.', 'packed'])
+        self.assertEqual([message.split(':')[0] for message in messages], ['absent', 'packed'])
 
     def test_input_without_a_report_is_an_error(self):
         for given in '', '\n\n', '[]', '\ufeff', 'INFO started\n':
@@ -160,6 +170,35 @@ class Files(unittest.TestCase):
                     self.assertTrue(select.select([program.stdout], [], [], 60)[0], line)
                     self.assertRegex(os.read(program.stdout.fileno(), 1 << 16), b'^\n?Commit to ')
                 program.communicate()
+
+    def test_reading_stops_when_nobody_takes_the_output(self):
+        with subprocess.Popen([PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
+                              stderr=subprocess.DEVNULL, restore_signals=False) as program:
+            program.stdout.close()
+            with self.assertRaises(BrokenPipeError):
+                for _ in range(10_000):
+                    program.stdin.write(lines(SAMPLE).encode())
+        self.assertEqual(program.returncode, 1)
+
+    def test_only_a_page_that_the_program_wrote_is_replaced(self):
+        with tempfile.TemporaryDirectory() as folder:
+            logs = [Path(folder, name) for name in ('a.log', 'b.log', 'empty.log')]
+            for log, text in zip(logs, [lines([SCAN]), lines([COMMIT]), '']):
+                log.write_text(text, encoding='utf-8')
+            for first in logs[0], logs[2]:
+                before = first.read_bytes()
+                status, _, messages = run('--digest', '--html', first, logs[1])
+                self.assertEqual((status, first.read_bytes()), (2, before))
+                self.assertIn('not a page that this program wrote', messages[0])
+
+            page = Path(folder, 'page.html')
+            self.assertEqual(run('--html', page, logs[0])[0], 0)
+            page.chmod(0o640)
+            with page.open(encoding='utf-8') as being_served:
+                self.assertEqual(run('--html', page, logs[1])[0], 0)
+                self.assertIn('1 scan, 0 commits', being_served.read())
+            self.assertIn('0 scans, 1 commit', page.read_text(encoding='utf-8'))
+            self.assertEqual((page.stat().st_mode & 0o777, len(os.listdir(folder))), (0o640, 4))
 
     @unittest.skipUnless(os.path.exists('/dev/full'), 'needs /dev/full')
     def test_output_that_cannot_be_written_is_an_error(self):

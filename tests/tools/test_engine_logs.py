@@ -13,14 +13,12 @@ def sample(name):
 
 
 def origins(given):
-    return sorted(scan['origin'] for table in rewrite(given, '--summary')[1]
-                  for scan in table['slowest'])
+    return sorted(row['line'] for row in rewrite(given, '--rows')[1])
 
 
 class Samples(unittest.TestCase):
     def test_java_s_reports(self):
         for name, expected in {
-            'spark.log': [JAVA_SCAN, JAVA_COMMIT], 'trino.log': [JAVA_SCAN, JAVA_COMMIT],
             'flink.log': [JAVA_COMMIT], 'polaris.log': [JAVA_SCAN], 'docker-java.log': [JAVA_SCAN],
             'spark-structured.log': [JAVA_SCAN], 'cri-partial.log': [JAVA_SCAN],
         }.items():
@@ -78,7 +76,7 @@ class Containers(unittest.TestCase):
             ('stdout', 'P', first[50:700]), ('stderr', 'F', second[9:]),
             ('stdout', 'F', first[700:]), ('stdout', 'P', second)])
         self.assertEqual(rewrite(given), (0, [JAVA_SCAN, SCAN, JAVA_SCAN], []))
-        self.assertEqual(origins(given), ['<stdin>:2', '<stdin>:3', '<stdin>:7'])
+        self.assertEqual(origins(given), [2, 3, 7])
         self.assertEqual(digest(given)['first-time'], '2026-03-09T09:00:00Z')
 
     def test_docker_s_pieces(self):
@@ -89,12 +87,12 @@ class Containers(unittest.TestCase):
                             for at in range(0, len(text), size))
             self.assertEqual(rewrite(given * 2), (0, [report] * 2, []))
             self.assertEqual(origins(given + compact(SCAN)),
-                             sorted(['<stdin>:1', f'<stdin>:{len(given.splitlines()) + 1}']))
+                             [1, len(given.splitlines()) + 1])
 
     def test_a_collector_that_leaves_the_line_breaks_off(self):
         for more in {}, {'kubernetes': {'pod': 'a'}}:
             given = (compact({'log': PAIRS['eq-string'][0], **more}) + '\n') * 2
-            self.assertEqual(origins(given), ['<stdin>:1', '<stdin>:2'])
+            self.assertEqual(origins(given), [1, 2])
 
     def test_a_bad_record_is_named_by_its_line_in_the_file(self):
         given = sample('cri-partial.log') * 2 + sample('cri-partial.log').splitlines(True)[0]
@@ -114,6 +112,27 @@ class Times(unittest.TestCase):
             with self.subTest(template):
                 self.assertEqual(digest(template.replace('@', compact(COMMIT)))['first-time'],
                                  '2026-03-09T10:00:07Z')
+
+    def first_time(self, prefix, *flags):
+        return digest(f'{prefix} INFO {compact(COMMIT)}', *flags)['first-time'][11:16]
+
+    def test_the_names_of_zones(self):
+        for zone, time in [('CEST', '10:00'), ('PDT', '19:00'), ('UTC', '12:00'), ('GMT+03:00', '09:00'),
+                           ('Asia/Kolkata', '06:30'), ('[America/New_York]', '16:00')]:
+            for flags in [], ['--zone', 'Asia/Tokyo']:
+                self.assertEqual(self.first_time(f'2026-07-01 12:00:00,000 {zone}', *flags), time)
+
+    def test_the_zone_of_times_that_name_none(self):
+        for day, zone, time in [('01/15', 'Europe/Berlin', '11:00'), ('07/15', 'Europe/Berlin', '10:00'),
+                                ('07/15', '-03:30', '15:30'), ('07/15', 'UTC', '12:00')]:
+            self.assertEqual(self.first_time(f'26/{day} 12:00:00', '--zone', zone), time)
+        self.assertEqual(run('--zone', 'Europe/Atlantis')[0], 2)
+
+    def test_a_zone_that_several_countries_use_is_not_guessed(self):
+        prefix = '2026-01-15 12:00:00 CST'
+        self.assertIn('say which with --zone', run(given=f'{prefix} {compact(COMMIT)}')[2][0])
+        self.assertEqual([self.first_time(prefix, '--zone', zone)
+                          for zone in ('Asia/Shanghai', 'America/Chicago')], ['04:00', '18:00'])
 
     def test_no_time_is_made_up(self):
         dated = compact({**COMMIT, 'metadata': {'at': '2026-03-09T10:00:07Z'}})

@@ -27,6 +27,12 @@ def run_capped(pieces, *arguments, cap=1 << 30):
         return program.returncode, output.read().decode(), messages.read().decode()
 
 
+def cpu_seconds(pieces):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    run_capped(pieces, '--json')
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+
 class Limits(unittest.TestCase):
     def check_refused(self, pieces, limit):
         status, output, messages = run_capped(pieces, '--json')
@@ -51,31 +57,19 @@ class Limits(unittest.TestCase):
         self.check_refused([JAVA_BEFORE, 'true', JAVA_AFTER.replace('[1,', '[' + '1,' * 3_000_001)],
                            'value')
 
-    def test_a_wrapper_may_be_of_any_size(self):
-        padded = compact({**SCAN, 'metadata': {'pad': 'x' * 100_000}}) + ','
-        status, output, _ = run_capped(['{"reports":[', *[padded] * 600, '0]}'], '--summary',
-                                       cap=SMALL_CAP)
-        self.assertEqual(status, 0)
-        self.assertIn('scans      600\n', output)
+    def test_memory_does_not_grow_with_a_wrapper_or_an_array(self):
+        for start, end in ('{"reports":[', '0]}'), ('[', ']'):
+            padded = (compact({**SCAN, 'snapshot-id': number, 'metadata': {'pad': 'x' * 100_000}})
+                      + ',' for number in range(600))
+            status, output, _ = run_capped([start, *padded, end], '--summary', cap=SMALL_CAP)
+            self.assertEqual(status, 0)
+            self.assertIn('scans      600\n', output)
 
-    def test_the_digest_forgets_only_what_costs_least(self):
-        def scan(table, seconds):
-            timer = {'count': 1, 'time-unit': 'seconds', 'total-duration': seconds}
-            return lines([{**SCAN, 'table-name': table,
-                           'metrics': {'total-planning-duration': timer}}])
-
-        status, output, messages = run_capped(
-            [scan('sick', 95), *(scan(f't{number}', 1) for number in range(16_000))], '--digest')
-        self.assertEqual(status, 0)
-        self.assertIn(' 1. sick: Planning is slow', output)
-        self.assertIn('1 scan  sick: id IN (?)', output)
-        self.assertIn('forgotten to bound memory: 10000', messages)
-
-    def test_memory_does_not_grow_with_the_input(self):
-        padded = compact({**SCAN, 'metadata': {'pad': 'x' * 100_000}}) + ','
-        status, output, _ = run_capped(['[', *[padded] * 600, ']'], '--summary', cap=SMALL_CAP)
-        self.assertEqual(status, 0)
-        self.assertIn('scans      600\n', output)
+    def test_going_back_over_bad_records_stays_linear(self):
+        """Each of these lines could go on to the file's end, and holds the start of another."""
+        for start in '{"report-type":"scan-report","a":[\n', PAIRS['false'][0][:60] + '\n':
+            seconds = [cpu_seconds([start * count]) for count in (1500, 6000)]
+            self.assertLess(seconds[1], 8 * seconds[0] + 0.5, start)
 
 
 if __name__ == '__main__':

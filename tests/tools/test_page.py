@@ -1,15 +1,15 @@
 """The digest's page, in Chromium."""
 
-import gzip
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 from browser import CHROMIUM, Browser
-from program import SAMPLE_FOLDER, digest, run
+from generated_day import Day, log_line
+from program import LAB, digest, problems, run
 
-DAY = gzip.decompress((SAMPLE_FOLDER / 'day.log.gz').read_bytes()).decode()
+DAY = ''.join(map(log_line, Day(40).reports(3000)))
 PHONE, DESKTOP = 360, 1280
 
 
@@ -46,6 +46,17 @@ class Page(unittest.TestCase):
             self.assertEqual(len(set(tops)), rows)
             self.assertGreater(min(self.each('svg', 'getBoundingClientRect().width')), 250)
             self.assertEqual(self.each('svg', 'getBBox().height'), [100] * 10)
+
+    def test_a_real_log_s_statements_cures_and_notices(self):
+        given = (LAB / 'spark-4.1' / 'first-day' / 'driver.log.gz').read_bytes()
+        result = digest(given)
+        self.show(given, PHONE)
+        self.assertEqual(self.each('.statement', 'innerText'),
+                         [statement for each in problems(result) for statement in each['statements']])
+        self.assertEqual(self.each('.fixed bdi', 'textContent'),
+                         [each['table'] for each in result['fixed']])
+        self.assertEqual(self.each('.notices li', 'textContent'),
+                         [notice + '.' for notice in result['notices']])
 
     def test_the_jump_is_drawn_where_it_happened(self):
         self.show(''.join(line for line in DAY.splitlines(True) if 'sales.orders' in line), DESKTOP)

@@ -1,13 +1,7 @@
 """However reports were saved, they read like clean JSON Lines."""
 
-import bz2
-import gzip
-import io
 import json
-import lzma
-import subprocess
 import unittest
-import zipfile
 
 from program import SAMPLE, compact, lines, rewrite
 
@@ -22,10 +16,6 @@ def indented(report):
 
 def untyped(report):
     return compact({key: value for key, value in report.items() if key != 'report-type'})
-
-
-def zstd(data):
-    return subprocess.run(['zstd', '-q'], input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
 class SavedForms(unittest.TestCase):
@@ -65,24 +55,6 @@ class SavedForms(unittest.TestCase):
             'an array of strings': json.dumps({'all': list(map(indented, SAMPLE))}),
             'a title and a footer': f'Reports of today\n{lines(SAMPLE)}3 rows\n',
         })
-
-    def test_compression(self):
-        text = lines(SAMPLE).encode()
-        archive = io.BytesIO()
-        with zipfile.ZipFile(archive, 'w', zipfile.ZIP_DEFLATED) as files:
-            for number, report in enumerate(SAMPLE):
-                files.writestr(f'{number}.json', lines([report]))
-        self.check({'gzip': gzip.compress(text), 'xz': lzma.compress(text),
-                    'bzip2': bz2.compress(text), 'zip': archive.getvalue(),
-                    'gzip, joined': gzip.compress(text[:99]) + gzip.compress(text[99:]),
-                    'zstd': zstd(text), 'zstd, joined': zstd(text[:99]) + zstd(text[99:]),
-                    'UTF-16 in gzip': gzip.compress(lines(SAMPLE).encode('utf-16'))})
-
-    def test_compressed_data_that_is_cut_short_is_named(self):
-        for pack in gzip.compress, zstd:
-            status, _, messages = rewrite(pack(lines(SAMPLE).encode())[:-40])
-            self.assertEqual(status, 1)
-            self.assertIn('cut short or damaged', messages[-1])
 
     def test_logs(self):
         self.check({

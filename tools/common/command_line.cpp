@@ -19,7 +19,8 @@ public:
     }
 };
 
-/// CLI11 leaves over what it does not know, and `--` with all after it.
+/// CLI11 leaves over what it does not know, and `--` with all after it. Its own message would
+/// repeat the value of a mistyped option, which may be a token.
 std::vector<std::string> operands_among(const std::vector<std::string>& left_over) {
     std::vector<std::string> operands;
     bool only_operands = false;
@@ -52,28 +53,44 @@ command_line::command_line(std::string introduction, const std::string& footer)
 command_line::~command_line() = default;
 
 void command_line::flag(const std::string& name, bool& given, const std::string& help) {
-    app_->add_flag(name, help)->each([name, &given](const std::string& value) {
-        if (value != "true") throw bad_usage{name + " takes no value"};
-        given = true;
-    });
+    app_->add_flag_callback(name, [&given] { given = true; }, help)->disable_flag_override();
 }
 
 void command_line::option(const std::string& name, const std::string& value,
                           const std::string& help, value_reader read) {
-    repeatable_option(name, value, help,
-                      [name, read = std::move(read), seen = false](std::string_view text) mutable {
-                          if (std::exchange(seen, true)) throw bad_usage{name + " is given twice"};
-                          read(text);
-                      });
-}
-
-void command_line::repeatable_option(const std::string& name, const std::string& value,
-                                     const std::string& help, value_reader read) {
     const auto read_all = [read = std::move(read)](const CLI::results_t& values) {
         for (const std::string& text : values) read(text);
         return true;
     };
-    app_->add_option(name, read_all, help)->type_name(value)->take_all();
+    app_->add_option(name, read_all, help)->type_name(value);
+}
+
+void command_line::repeatable_option(const std::string& name, const std::string& value,
+                                     const std::string& help, value_reader read) {
+    option(name, value, help, std::move(read));
+    app_->get_option(name)->take_all();
+}
+
+void command_line::number(const std::string& name, const std::string& value,
+                          const std::string& help, std::int64_t least, std::int64_t most,
+                          const std::function<void(std::int64_t)>& read) {
+    app_->add_option_function<std::int64_t>(name, read, help)
+        ->type_name(value)
+        ->check(CLI::Range(least, most).description(""));
+}
+
+void command_line::choice(const std::string& name, const std::vector<std::string>& choices,
+                          const std::string& help, value_reader read) {
+    option(name, "", help, std::move(read));
+    app_->get_option(name)->type_name("NAME")->check(CLI::IsMember(choices));
+}
+
+void command_line::exclude(const std::string& name, const std::vector<std::string>& others) {
+    for (const std::string& other : others) app_->get_option(name)->excludes(other);
+}
+
+void command_line::need(const std::string& name, const std::string& other) {
+    app_->get_option(name)->needs(other);
 }
 
 std::optional<std::vector<std::string>> command_line::parse(std::span<char* const> arguments) {
@@ -83,8 +100,6 @@ std::optional<std::vector<std::string>> command_line::parse(std::span<char* cons
     } catch (const CLI::CallForHelp&) {
         std::fputs(app_->help().c_str(), stdout);
         return std::nullopt;
-    } catch (const CLI::ArgumentMismatch&) { // an option takes whatever follows it
-        throw bad_usage{std::string{arguments.back()} + " needs a value"};
     } catch (const CLI::ParseError& failure) {
         throw bad_usage{failure.what()};
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -40,6 +41,17 @@ public:
                 value_reader read);
     void repeatable_option(const std::string& name, const std::string& value,
                            const std::string& help, value_reader read);
+
+    /// `read` is given only a number from `least` to `most`, or only one of the `choices`.
+    void number(const std::string& name, const std::string& value, const std::string& help,
+                std::int64_t least, std::int64_t most,
+                const std::function<void(std::int64_t)>& read);
+    void choice(const std::string& name, const std::vector<std::string>& choices,
+                const std::string& help, value_reader read);
+
+    /// Between options that have been declared.
+    void exclude(const std::string& name, const std::vector<std::string>& others);
+    void need(const std::string& name, const std::string& other);
 
     /// Takes the arguments after the program's name, and gives those that are no option. With
     /// `--help` it prints the help and gives nothing. Throws `bad_usage`.

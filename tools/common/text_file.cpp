@@ -1,11 +1,12 @@
 #include "text_file.hpp"
 
-#include "unpacker.hpp"
-
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <utility>
 
@@ -15,20 +16,20 @@ namespace common {
 struct byte_stream {
     using Ch = char;
 
-    unpacker source;
+    unpacker* source;
     std::string start{};
     std::string_view arrived{};
     bool ended = false;
 
     const char* Peek4() {
-        for (std::string_view more; start.size() < 4 && !(more = source.next()).empty();)
+        for (std::string_view more; start.size() < 4 && !(more = source->next()).empty();)
             start += more;
         arrived = start;
         return start.size() < 4 ? nullptr : start.data();
     }
 
     char Take() {
-        if (arrived.empty()) arrived = source.next();
+        if (arrived.empty()) arrived = source->next();
         ended = arrived.empty();
         return ended ? '\0' : std::exchange(arrived, arrived.substr(1))[0];
     }
@@ -45,7 +46,7 @@ struct string_stream {
 
 class text_file::decoder {
 public:
-    explicit decoder(const std::string& path) : bytes_{unpacker::of_file(path)}, units_{bytes_} {}
+    explicit decoder(unpacker& source) : bytes_{&source}, units_{bytes_} {}
 
     /// `units_` holds one unit that it has read ahead. A live log's line break must not wait there.
     bool read_more(std::string& out) {
@@ -76,7 +77,7 @@ private:
         if (!gave_unit_)
             give_unit(out);
         else if (bytes_.arrived.empty())
-            bytes_.ended = (bytes_.arrived = bytes_.source.next()).empty();
+            bytes_.ended = (bytes_.arrived = bytes_.source->next()).empty();
         out += std::exchange(bytes_.arrived, {});
         return true;
     }
@@ -86,7 +87,13 @@ private:
     bool gave_unit_ = false;
 };
 
-text_file::text_file(const std::string& path) : decoder_(std::make_unique<decoder>(path)) {}
+text_file::text_file(const std::string& path)
+    : own_bytes_(std::make_unique<unpacker>(unpacker::of_file(path))) {
+    own_bytes_->next_member();
+    decoder_ = std::make_unique<decoder>(*own_bytes_);
+}
+
+text_file::text_file(unpacker& bytes) : decoder_(std::make_unique<decoder>(bytes)) {}
 
 text_file::~text_file() = default;
 
@@ -102,6 +109,19 @@ bool text_file::read_more(std::string& out) {
         out.resize(kept);
     }
     return out.size() > before;
+}
+
+bool is_utf8(std::string_view text) noexcept {
+    for (std::uint64_t eight = 0; text.size() >= sizeof eight; text.remove_prefix(sizeof eight)) {
+        std::memcpy(&eight, std::to_address(text.begin()), sizeof eight);
+        if ((eight & 0x8080'8080'8080'8080) != 0) break; // the rest is not all ASCII
+    }
+    struct {
+        void Put(char) const {} // NOLINT(readability-identifier-naming)
+    } nowhere;
+    for (rapidjson::MemoryStream in{text.data(), text.size()}; in.Tell() < text.size();)
+        if (!rapidjson::UTF8<>::Validate(in, nowhere)) return false;
+    return true;
 }
 
 } // namespace common

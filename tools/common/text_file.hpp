@@ -1,7 +1,10 @@
 #pragma once
 
+#include "unpacker.hpp"
+
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace common {
 
@@ -10,8 +13,12 @@ namespace common {
 /// Throws as `unpacker` does.
 class text_file {
 public:
-    /// `-` is standard input.
+    /// `-` is standard input. Of a zip or tar file it reads the first member.
     explicit text_file(const std::string& path);
+
+    /// Reads the member that `bytes` stands at, and borrows it.
+    explicit text_file(unpacker& bytes);
+
     ~text_file();
 
     /// Appends what has arrived, waiting only if nothing has. False at the end.
@@ -20,8 +27,11 @@ public:
 private:
     class decoder;
 
+    std::unique_ptr<unpacker> own_bytes_;
     std::unique_ptr<decoder> decoder_;
     bool after_carriage_return_ = false;
 };
+
+[[nodiscard]] bool is_utf8(std::string_view text) noexcept;
 
 } // namespace common

@@ -1,18 +1,31 @@
+# Everything but the command line is a library, which icemetrics-collect uses too. It is compiled as
+# two files, so that the headers are parsed twice and not once for each topic.
+explain_needs = [icemetrics_fmt_dep, icemetrics_json_dep, common_dep,
+                 cpp.find_library('cctz', has_headers: 'cctz/time_zone.h', kwargs: without_pkg_config)]
+as_one = ['unity=on', 'unity_size=100']
+
 explain_reading = files(
-    'input/java_records.cpp', 'input/json_records.cpp', 'input/log_file.cpp', 'input/log_time.cpp',
-    'input/object_outline.cpp', 'input/object_scanner.cpp', 'input/quoted_records.cpp',
-    'input/record_reader.cpp', 'input/report_signs.cpp',
+    'input/commit_messages.cpp', 'input/java_frame.cpp', 'input/line_sieve.cpp',
+    'input/log_file.cpp', 'input/log_reader.cpp', 'input/many_logs.cpp', 'input/object_frame.cpp',
+    'input/quoted_text.cpp', 'input/record_reader.cpp', 'input/report_signs.cpp',
     'java/filter_text.cpp', 'java/metadata_text.cpp', 'java/metrics_text.cpp',
-    'java/report_text.cpp')
+    'java/report_text.cpp', 'spark/event_log.cpp', 'spark/scan_description.cpp',
+    'rows/log_time.cpp', 'rows/operations.cpp', 'rows/row.cpp', 'rows/table_name.cpp')
+explain_judging = files(
+    'ledger/filter_shape.cpp', 'ledger/ledger.cpp', 'ledger/operation.cpp',
+    'ledger/table_ledger.cpp', 'ledger/timeline.cpp', 'digest/baseline.cpp', 'digest/chart.cpp',
+    'digest/cures.cpp', 'digest/diagnosis.cpp', 'digest/digest.cpp', 'digest/html_view.cpp',
+    'digest/json_view.cpp', 'digest/problem.cpp', 'digest/slowdown.cpp', 'digest/statements.cpp',
+    'digest/text_view.cpp')
+explain_dep = declare_dependency(
+    link_with: [static_library('judging', explain_judging, dependencies: explain_needs,
+                               override_options: as_one),
+                static_library('reading', explain_reading, dependencies: explain_needs,
+                               override_options: as_one)],
+    dependencies: explain_needs)
 
 icemetrics_explain = executable(
     'icemetrics-explain',
-    explain_reading,
-    files('intake.cpp', 'main.cpp', 'options.cpp', 'printer.cpp', 'summary_json.cpp',
-          'digest/chart.cpp', 'digest/digest.cpp', 'digest/filter_shapes.cpp',
-          'digest/html_view.cpp', 'digest/json_view.cpp', 'digest/operation.cpp',
-          'digest/problems.cpp', 'digest/slowdown.cpp', 'digest/table_ledger.cpp',
-          'digest/text_view.cpp', 'digest/timeline.cpp', 'digest/waste.cpp'),
-    dependencies: [icemetrics_fmt_dep, icemetrics_json_dep, common_dep],
-    override_options: ['unity=on', 'unity_size=100'],
-    install: true)
+    files('program/intake.cpp', 'program/main.cpp', 'program/modes.cpp', 'program/options.cpp',
+          'program/output.cpp', 'program/summary_json.cpp'),
+    dependencies: explain_dep, override_options: as_one, install: true)

@@ -3,6 +3,7 @@
 #include "words.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace explain {
 namespace {
@@ -40,9 +41,12 @@ code { font: .88em ui-monospace, monospace }
   .problem { grid-template-columns: minmax(0, 2fr) minmax(0, 1fr) } }
 .heading, figcaption, .axis { display: flex; justify-content: space-between; gap: .75rem }
 .cost { color: var(--cost); font-weight: 600 }
+.change { margin-left: .4rem; padding: 0 .45rem; border: 1px solid var(--rule); border-radius: 1rem;
+  font-size: .85em }
+.card.notices li + li { margin-top: .35rem }
 .cost, figcaption span { white-space: nowrap }
 .statement { display: block; margin-top: .35rem; padding: .35rem .5rem; background: var(--page);
-  border-radius: 4px; user-select: all }
+  border-radius: 4px; user-select: all; white-space: pre-wrap }
 figure { margin: 0; font-size: .8rem }
 svg { display: block; width: 100%; height: 4.5rem; margin: .25rem 0; fill: var(--bar);
   border-bottom: 1px solid var(--rule) }
@@ -91,11 +95,16 @@ series series_of(problem_kind kind) {
     case problem_kind::no_pruning:
         return {"Bytes to read", sum_of<&period::bytes>, words::bytes, true};
     case problem_kind::small_files:
+    case problem_kind::over_partitioned:
         return {"Files to read", sum_of<&period::files>, words::number, true};
     case problem_kind::heavy_deletes:
         return {"Delete file reads", sum_of<&period::delete_files>, words::number, true};
     case problem_kind::needs_compaction:
         return {"Files in the table", sum_of<&period::table_files>, words::number};
+    case problem_kind::dangling_deletes:
+        return {"Planning time", sum_of<&period::planning>, words::duration, true};
+    case problem_kind::frequent_commits:
+        return {"Commits", sum_of<&period::commits>, words::number, true};
     case problem_kind::slow_commits:
         return {"Time of a commit", mean_of<&period::committing, &period::commits>,
                 words::duration};
@@ -108,73 +117,106 @@ series series_of(problem_kind kind) {
 
 std::string problem_html(const problem& found, const timelines& history, const chart_axis& axis) {
     std::string example = "See <code>" + escaped(words::location(found.example)) + "</code>";
-    if (!found.shape.empty())
+    if (!found.shape.empty() && found.shape != no_filter)
         example += ", with the filter <code>" + escaped(found.shape) + "</code>";
-    if (found.culprit) example += "; " + escaped(culprit_phrase(*found.culprit));
+    if (const std::string culprit = culprit_phrase(found); !culprit.empty())
+        example += "; " + escaped(culprit);
+    std::string remedy = escaped(found.advice) + '.';
+    if (!found.statements.empty()) remedy += fmt::format(" In {}:", dialect_label(found.engine));
+    for (const std::string& statement : found.statements)
+        remedy += "<code class=\"statement\">" + escaped(statement) + "</code>";
+    const std::string since = change_phrase(found);
+    const bool of_totals = found.cause == tally::table_totals;
     return fmt::format(
-        "<div class=\"problem\"><div><p><b>{}.</b> {}.</p>\n<p class=\"faint\">{}</p>\n"
-        "<p><b>Fix:</b> {}{}</p></div>\n{}</div>\n",
-        title_of(found.kind), escaped(found.summary), example, escaped(found.advice),
-        found.statement.empty()
-            ? "."
-            : ":<code class=\"statement\">" + escaped(found.statement) + "</code>",
-        axis.figure(history, series_of(found.kind)));
+        "<div class=\"problem\"><div><p><b>{}.</b> {}.{}</p>\n<p class=\"faint\">{}</p>\n"
+        "<p><b>Fix:</b> {}</p></div>\n{}</div>\n",
+        title_of(found.kind), escaped(found.summary),
+        since.empty() ? "" : "<span class=\"change\">" + since + "</span>", example, remedy,
+        axis.figure(history, series_of(of_totals ? problem_kind::needs_compaction : found.kind)));
 }
 
-std::string problems_html(const std::vector<sick_table>& sick, std::size_t most,
-                          const chart_axis& axis) {
-    if (sick.empty()) return "<p>Nothing here is worth fixing.</p>\n";
+std::string more_html(std::size_t all, std::size_t most, std::string_view noun) {
+    if (all <= most) return {};
+    return fmt::format("<p class=\"faint\">And {}, which --top {} shows.</p>\n",
+                       words::count(all - most, noun), all);
+}
+
+std::string fixed_html(const std::vector<fixed_problem>& fixed, std::size_t most) {
+    if (fixed.empty()) return {};
+    std::string html = "<h2>Fixed</h2>\n<ol>\n";
+    for (const auto& [table, cured] : std::span{fixed}.first(std::min(most, fixed.size())))
+        html += fmt::format(
+            "<li class=\"card fixed\"><p><b><bdi>{}</bdi>: {}.</b></p>\n<p>Before: {}.</p>\n"
+            "<p>After: {}.</p></li>\n",
+            escaped(words::table(table)), title_of(cured.kind), escaped(cured.summary),
+            escaped(cured.after->summary));
+    return html + "</ol>\n" + more_html(fixed.size(), most, "more problem");
+}
+
+std::string notices_html(const std::vector<std::string>& notices) {
+    if (notices.empty()) return {};
+    std::string html = "<h2>Notices</h2>\n<ol class=\"card notices\">\n";
+    for (const std::string& notice : notices) html += "<li>" + escaped(notice) + ".</li>\n";
+    return html + "</ol>\n";
+}
+
+std::string problems_html(const digest& all, std::size_t most, const chart_axis& axis) {
+    const std::vector<sick_table>& sick = all.sick_tables();
+    if (sick.empty()) return fmt::format("<p>{}</p>\n", all_clear_sentence(all));
     std::string html =
         "<p class=\"faint\">By the task time that it is estimated to waste.</p>\n<ol>\n";
     for (std::size_t i = 0; i < std::min(most, sick.size()); ++i) {
         html += fmt::format("<li class=\"card\"><div class=\"heading\"><h3>{}. <bdi>{}</bdi></h3>"
                             "<span class=\"cost\">{}</span></div>\n",
-                            i + 1, escaped(words::name(sick[i].name)),
+                            i + 1, escaped(words::table(sick[i].name)),
                             words::duration(sick[i].wasted_seconds));
         for (const problem& found : sick[i].problems)
             html += problem_html(found, sick[i].ledger->history, axis);
         html += "</li>\n";
     }
-    html += "</ol>\n";
-    if (sick.size() <= most) return html;
-    return html + fmt::format("<p class=\"faint\">And {}, which --top {} shows.</p>\n",
-                              words::count(static_cast<double>(sick.size() - most), "more table"),
-                              sick.size());
+    return html + "</ol>\n" + more_html(sick.size(), most, "more table");
 }
 
-std::string shapes_html(std::string_view heading, const std::vector<shape_totals>& shapes) {
+std::string shapes_html(std::string_view heading, const std::vector<table_shape>& shapes) {
     if (shapes.empty()) return {};
     std::string html =
         fmt::format("<h2>{}</h2>\n<div class=\"card\"><table>\n<tr><th>Table and filter</th>"
                     "<th>Scans</th><th>Planning</th><th>To read</th></tr>\n",
                     heading);
-    for (const shape_totals& each : shapes)
+    for (const auto& [table, each] : shapes)
         html += fmt::format(
             "<tr><td>{}<br><code "
             "class=\"faint\">{}</code></td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
-            escaped(words::name(each.table)), escaped(each.shape), words::number(each.scans),
-            words::duration(each.seconds), words::bytes(each.bytes));
+            escaped(words::table(table)), escaped(each->shape), words::number(each->scans),
+            words::duration(each->seconds), words::bytes(each->bytes));
     return html + "</table></div>\n";
 }
 
 } // namespace
+
+bool is_digest_page(std::string_view start) {
+    return start.starts_with(page_start.substr(0, page_start.find("<style>")));
+}
 
 std::string digest_html(const digest& all, std::optional<std::size_t> top) {
     const chart_axis axis{all.history()};
     std::string html{page_start};
     html += fmt::format("<h1>Iceberg digest</h1>\n<p>{}. {}.</p>\n<p class=\"faint\">{}.</p>\n",
                         counts_sentence(all), work_sentence(all), span_sentence(all));
-    html += "<div class=\"card charts\">\n";
+    std::string charts;
     for (const series& shown :
          {series{"Planning time", sum_of<&period::planning>, words::duration, true},
           series_of(problem_kind::small_files), retries_series})
-        html += axis.figure(all.history(), shown);
-    html += "</div>\n<h2>What to fix first</h2>\n";
-    html += problems_html(all.sick_tables(), top.value_or(50), axis);
+        charts += axis.figure(all.history(), shown);
+    if (!charts.empty()) html += "<div class=\"card charts\">\n" + charts + "</div>\n";
+    html += "<h2>What to fix first</h2>\n";
+    html += problems_html(all, top.value_or(50), axis);
+    html += fixed_html(all.fixed(), top.value_or(50));
+    html += notices_html(all.notices());
     html += shapes_html("Filter shapes, by planning time",
-                        all.shapes().top(&shape_totals::seconds, top.value_or(10)));
+                        all.top_shapes(&shape_totals::seconds, top.value_or(10)));
     html += shapes_html("Filter shapes, by bytes to read",
-                        all.shapes().top(&shape_totals::bytes, top.value_or(10)));
+                        all.top_shapes(&shape_totals::bytes, top.value_or(10)));
     return html + "</body>\n</html>\n";
 }
 

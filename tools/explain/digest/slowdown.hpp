@@ -1,6 +1,6 @@
 #pragma once
 
-#include "timeline.hpp"
+#include "explain/ledger/timeline.hpp"
 
 #include <cstdint>
 #include <optional>

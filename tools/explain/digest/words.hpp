@@ -1,7 +1,7 @@
 #pragma once
 
-#include "explain/input/log_time.hpp"
-#include "operation.hpp"
+#include "explain/ledger/filter_shape.hpp"
+#include "explain/ledger/operation.hpp"
 
 #include <icemetrics/icemetrics.hpp>
 
@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -22,27 +23,42 @@ inline std::int64_t rounded(double amount) {
 }
 
 inline std::string number(double amount) {
-    return im::detail::grouped(rounded(amount));
+    return fmt::format("{}", im::counter_result{im::unit::count, rounded(amount)});
 }
 
 inline std::string count(double amount, std::string_view one, std::string_view many = {}) {
-    return im::detail::counted(rounded(amount), one, many);
+    if (rounded(amount) == 1) return fmt::format("1 {}", one);
+    return fmt::format("{} {}{}", number(amount), many.empty() ? one : many,
+                       many.empty() ? "s" : "");
+}
+
+inline std::string count(std::integral auto amount, std::string_view one,
+                         std::string_view many = {}) {
+    return count(static_cast<double>(amount), one, many);
 }
 
 inline std::string bytes(double amount) {
-    return im::detail::human_bytes(rounded(amount));
+    return fmt::format("{}", im::counter_result{im::unit::bytes, rounded(amount)});
 }
 
 inline std::string duration(double seconds) {
     if (seconds >= 100 * 3600) return number(seconds / 3600) + " h";
-    return im::detail::human_duration(std::chrono::nanoseconds{rounded(seconds * 1e9)});
+    return fmt::format("{}",
+                       im::timer_result{1, im::time_unit::nanoseconds, rounded(seconds * 1e9)});
 }
 
-using im::detail::percent;
+/// Only everything is 100%.
+inline std::string percent(double share) {
+    return share < 0.9999 && share >= 0.995 ? ">99%" : number(100 * share) + '%';
+}
 
 /// Anyone's text, of a length for one line.
 inline std::string name(std::string_view text) {
-    return im::printable(im::detail::clipped(text, 200));
+    return im::printable(shortened(text, 200));
+}
+
+inline std::string table(std::string_view text) {
+    return text.empty() ? "(unknown table)" : name(text);
 }
 
 inline std::string location(const place& where) {
@@ -51,7 +67,7 @@ inline std::string location(const place& where) {
 
 /// `2026-12-25 14:00`, or `report 1,200` where order stands in for time.
 inline std::string position(std::int64_t at, bool is_time) {
-    if (!is_time) return "report " + im::detail::grouped(at);
+    if (!is_time) return "report " + number(static_cast<double>(at));
     std::string text = iso_text(log_time{std::chrono::seconds{at}});
     text[text.find('T')] = ' ';
     return text.substr(0, text.rfind(':'));

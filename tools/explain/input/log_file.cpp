@@ -1,5 +1,8 @@
 #include "log_file.hpp"
 
+#include "line_sieve.hpp"
+#include "report_signs.hpp"
+
 #include <icemetrics/json.hpp>
 
 #include <boost/json/monotonic_resource.hpp>
@@ -16,7 +19,6 @@ constexpr std::size_t longest_line = icemetrics::read_limits{}.max_bytes;
 constexpr std::size_t telling_length = 64; // shows whether a line is wrapped
 constexpr std::size_t docker_piece = 16 << 10;
 constexpr std::size_t most_landmarks = 1 << 20;
-constexpr std::string_view docker_start = R"({"log":)";
 
 /// `TIME stdout F text`, where `P` for `F` means that the line goes on.
 struct kubernetes_line {
@@ -45,22 +47,53 @@ bool may_be_wrapped(std::string_view start) {
 
 } // namespace
 
+void log_file::go_on_with(std::string_view lines, line_number first_line) {
+    raw_ = lines;
+    if (has(raw_, "\r\n")) std::erase(raw_, '\r');
+    taken_ = searched_ = 0;
+    ended_ = true;
+    line_in_file_ = first_line;
+    line_in_text_ = 1;
+    landmarks_ = {{1, {first_line}}};
+}
+
+void log_file::fill() {
+    raw_.erase(0, std::exchange(taken_, 0));
+    std::fflush(stdout); // what a live log has brought so far, before waiting for more
+    ended_ = !file_->read_more(raw_);
+}
+
 bool log_file::read_more(std::string& out) {
     const std::size_t before = out.size();
-    while (out.size() == before && !ended_) {
-        std::fflush(stdout); // what a live log has brought so far, before waiting for more
-        ended_ = !file_.read_more(raw_);
-        take_lines(out);
-    }
-    if (ended_)
+    for (take_lines(out); out.size() == before && !ended_; take_lines(out)) fill();
+    if (out.size() == before && file_)
         for (split_line& joined : streams_)
             if (joined.origin) give(joined, out);
     return out.size() > before;
 }
 
+void log_file::skip_dull_lines() {
+    constexpr std::size_t long_line = 1 << 18; // which is left to `take_lines`
+    line_by_line_ = true;
+    if (within_plain_line_ || streams_[0].origin || streams_[1].origin) return;
+    const line_number before = line_in_file_;
+    for (;; fill()) {
+        const std::string_view rest = std::string_view{raw_}.substr(taken_);
+        const std::string_view lines = rest.substr(0, rest.rfind('\n') + 1);
+        const std::size_t telling = first_telling_line(lines);
+        const std::size_t dull = telling < 2 ? 0 : lines.rfind('\n', telling - 2) + 1;
+        line_in_file_ += count_line_breaks(lines.substr(0, dull));
+        taken_ += dull;
+        searched_ = 0;
+        if (telling < lines.size() || ended_ || rest.size() - dull > long_line) break;
+    }
+    if (line_in_file_ != before) set_landmark({line_in_file_});
+}
+
 void log_file::take_lines(std::string& out) {
-    std::string_view rest = raw_;
-    while (!rest.empty()) {
+    std::string_view rest = std::string_view{raw_}.substr(taken_);
+    for (const std::size_t before = out.size();
+         !rest.empty() && !(line_by_line_ && out.size() > before);) {
         const std::size_t end = rest.find('\n', std::exchange(searched_, 0));
         const std::string_view line = rest.substr(0, end);
         const bool whole = end != rest.npos || ended_;
@@ -79,7 +112,7 @@ void log_file::take_lines(std::string& out) {
         within_plain_line_ = !whole;
         line_in_file_ += whole;
     }
-    raw_.erase(0, raw_.size() - rest.size());
+    taken_ = raw_.size() - rest.size();
 }
 
 bool log_file::take_kubernetes_line(std::string_view line, std::string& out) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/text_file.hpp"
-#include "log_time.hpp"
+#include "explain/rows/row.hpp"
 
 #include <array>
 #include <cstddef>
@@ -13,27 +13,41 @@
 
 namespace explain {
 
-using line_number = std::uint64_t;
-
-/// Where a line stands in its file, and the time that a container runtime gave it.
+/// Where a line stands in its file, and what the text around a record says of it.
 struct line_origin {
     line_number line = 1;
     std::optional<log_time> time{};
+    bool zone_in_doubt = false;
+    bool by_trino = false;
+    bool by_catalog = false;
+    std::string query{};
+    std::string thread{}; ///< Of Trino.
 };
 
 /// The text that a program logged. Where Docker or Kubernetes wrapped its lines, they are
 /// unwrapped, and those that were split are joined; other lines pass unchanged, however long.
 class log_file {
 public:
-    explicit log_file(const std::string& path) : file_(path) {}
+    /// Borrows the file.
+    explicit log_file(common::text_file& file) : file_(&file) {}
+
+    /// For a log that is handed over in pieces.
+    log_file() = default;
+
+    /// The next piece: whole lines, which are counted from 1 again in `origin_of`.
+    void go_on_with(std::string_view lines, line_number first_line);
 
     /// Appends what has arrived, waiting only if nothing has. False at the end.
     bool read_more(std::string& out);
 
+    /// Passes over lines that tell nothing, but not over the last before one that does. From then
+    /// on `read_more` gives one line at a time.
+    void skip_dull_lines();
+
     /// Of a line of the text that `read_more` gave. Earlier lines cannot be asked for afterwards.
     line_origin origin_of(line_number line);
 
-    [[nodiscard]] bool has_wrapped_lines() const noexcept { return has_wrapped_lines_; }
+    [[nodiscard]] bool is_surely_a_log() const noexcept { return has_wrapped_lines_ || !file_; }
 
 private:
     /// A line of one stream, as far as its pieces have come.
@@ -49,6 +63,7 @@ private:
         line_origin origin;
     };
 
+    void fill();
     void take_lines(std::string& out);
     bool take_kubernetes_line(std::string_view line, std::string& out);
     bool take_docker_line(std::string_view line, std::string& out);
@@ -57,9 +72,11 @@ private:
     void give(split_line& joined, std::string& out);
     void set_landmark(const line_origin& origin);
 
-    common::text_file file_;
+    common::text_file* file_ = nullptr;
     std::string raw_;
-    std::size_t searched_ = 0; // of `raw_`, for a line break
+    std::size_t taken_ = 0;    // of `raw_`
+    std::size_t searched_ = 0; // beyond that, for a line break
+    bool line_by_line_ = false;
     bool within_plain_line_ = false;
     bool after_wrapped_line_ = false;
     bool has_wrapped_lines_ = false;

@@ -62,6 +62,25 @@ std::optional<std::size_t> find_inner_report(std::string_view text) {
     return first == text.npos ? std::nullopt : std::optional{first};
 }
 
+bool is_a_telling_event(std::string_view line) {
+    const std::string_view name = line.substr(0, 48);
+    return has(name, "spark.sql") || has(name, "ListenerApplication") || has(name, "ListenerLog");
+}
+
+std::string_view trino_query_in(std::string_view text) {
+    constexpr std::string_view form = "00000000_000000_00000_aaaaa";
+    const auto fits = [](char c, char shape) {
+        const bool is_digit = c >= '0' && c <= '9';
+        return shape == '_' ? c == '_' : is_digit || (shape == 'a' && c >= 'a' && c <= 'z');
+    };
+    const std::size_t before = form.find('_');
+    for (auto at = text.find('_', before); at != text.npos; at = text.find('_', at + 1))
+        if (const auto id = text.substr(at - before, form.size());
+            std::ranges::equal(id, form, fits))
+            return id;
+    return {};
+}
+
 bool is_a_remark(std::string_view text) {
     return text.starts_with('#') || text.starts_with("//") || text.starts_with("```");
 }

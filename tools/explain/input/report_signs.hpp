@@ -10,6 +10,10 @@ namespace explain {
 /// How Go's text handler begins a report, of whose metrics it prints only the addresses.
 inline constexpr std::string_view go_text_start = "{TableName:";
 
+/// How Docker begins the object around each line, and Spark each line of its event log.
+inline constexpr std::string_view docker_start = R"({"log":)";
+inline constexpr std::string_view spark_event_start = R"({"Event":)";
+
 inline bool has(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
@@ -25,6 +29,12 @@ bool string_holds_a_report(std::string_view escaped);
 
 /// Where a report begins within a larger text, by its first words alone.
 std::optional<std::size_t> find_inner_report(std::string_view text);
+
+/// Whether a line of Spark's event log is about its application or its SQL, by its first words.
+bool is_a_telling_event(std::string_view line);
+
+/// Trino's id of a query, which the names of its threads hold: `20261225_092829_00042_abcde`.
+std::string_view trino_query_in(std::string_view text);
 
 /// A comment, or the fence of a Markdown code block.
 bool is_a_remark(std::string_view text);

@@ -122,7 +122,7 @@ im::timer_result read_timer(cursor& in, std::string_view where) {
 template <im::metric_enum Metric>
 void read_members(cursor& in, im::metric_map<Metric>& metrics, reading& state) {
     if (in.take("}")) return;
-    static spellings<Metric> names;
+    thread_local spellings<Metric> names;
     std::string_view member;
     std::optional<Metric> metric;
     const auto store = [&](auto result) {

@@ -1,5 +1,6 @@
 #include "report_text.hpp"
 
+#include "common/text_file.hpp"
 #include "cursor.hpp"
 #include "filter_text.hpp"
 #include "metadata_text.hpp"
@@ -166,16 +167,6 @@ std::size_t length_within(std::string_view text, std::size_t plain_length) {
     return length;
 }
 
-bool is_utf8(std::string_view text) {
-    if (im::detail::is_ascii(text)) return true;
-    while (!text.empty()) {
-        const auto character = im::detail::first_character(text);
-        if (!character.valid) return false;
-        text.remove_prefix(character.length);
-    }
-    return true;
-}
-
 } // namespace
 
 std::optional<im::operation_kind> kind_named_by(std::string_view text) noexcept {
@@ -218,8 +209,35 @@ im::result<text_report> read_report(im::operation_kind kind, std::string_view te
         read_body(in, read.report.emplace<im::commit_report>(), state);
     read.length =
         pasted ? length_within(text, plain.size() - in.rest.size()) : text.size() - in.rest.size();
-    if (!is_utf8(text.substr(0, read.length))) return im::error{"", "the text is not UTF-8"};
+    if (!common::is_utf8(text.substr(0, read.length)))
+        return im::error{"", "the text is not UTF-8"};
     read.doubts = std::move(state.doubts);
+    return read;
+} catch (const im::error& failure) {
+    return failure;
+}
+
+std::optional<im::operation_kind> metrics_named_by(std::string_view text) noexcept {
+    for (const auto& [name, kind] : {std::pair<std::string_view, im::operation_kind>{
+                                         "ScanMetricsResult", im::operation_kind::scan},
+                                     {"CommitMetricsResult", im::operation_kind::commit}})
+        if (text.ends_with(name) &&
+            !text.substr(0, text.size() - name.size()).ends_with("Metrics="))
+            return kind;
+    return std::nullopt;
+}
+
+im::result<text_report> read_bare_metrics(im::operation_kind kind, std::string_view text,
+                                          const im::read_limits& limits) try {
+    cursor in{text.substr(1, limits.max_bytes)};
+    reading state{limits};
+    text_report read;
+    if (kind == im::operation_kind::scan)
+        read_metrics(in, read.report.emplace<im::scan_report>().metrics, state);
+    else
+        read_metrics(in, read.report.emplace<im::commit_report>().metrics, state);
+    read.length = static_cast<std::size_t>(in.rest.data() - text.data());
+    read.doubts = {"these are a report's metrics alone, so its table is unknown"};
     return read;
 } catch (const im::error& failure) {
     return failure;

@@ -34,4 +34,11 @@ std::optional<std::size_t> find_report(std::string_view text) noexcept;
 icemetrics::result<text_report> read_report(icemetrics::operation_kind kind, std::string_view text,
                                             const icemetrics::read_limits& limits = {});
 
+/// The same for a `ScanMetricsResult` or `CommitMetricsResult` that is no member of a report, as
+/// people print them. It gives a report with no table.
+std::optional<icemetrics::operation_kind> metrics_named_by(std::string_view text) noexcept;
+icemetrics::result<text_report> read_bare_metrics(icemetrics::operation_kind kind,
+                                                  std::string_view text,
+                                                  const icemetrics::read_limits& limits = {});
+
 } // namespace explain::java

@@ -1,0 +1,103 @@
+#include "intake.hpp"
+
+#include "explain/digest/words.hpp"
+#include "explain/input/many_logs.hpp"
+#include "modes.hpp"
+#include "output.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <map>
+#include <utility>
+
+namespace explain {
+namespace {
+
+class intake {
+public:
+    explicit intake(const options& chosen) : options_(&chosen), out_(mode_for(chosen)) {}
+
+    int run() {
+        read_logs(
+            options_->files, options_->zone, [this](row each) { take(std::move(each)); },
+            [this](const remark& said) { hear(said); });
+        if (rows_ > 0) out_->finish(losses());
+        for (const auto& [message, count] : messages_)
+            if (count.unsaid > 0)
+                print_notice(fmt::format("and for {} more: {}", count.unsaid, message));
+        if (untimed_ > 0)
+            print_notice(
+                fmt::format("reports left out because the log gives them no time: {}", untimed_));
+        if (rows_ > 0 && !out_->selected_any())
+            print_notice(fmt::format("no report was selected, of the {} found", rows_));
+        if (options_->check && out_->found_a_problem()) return 3;
+        return rows_ > 0 && errors_ == 0 ? 0 : 1;
+    }
+
+private:
+    void take(row each) {
+        const selection& wanted = options_->wanted;
+        ++rows_;
+        if (wanted.needs_time() && !(each.time && wanted.has_time(*each.time))) {
+            untimed_ += !each.time && wanted.has_table_of(each);
+            return;
+        }
+        for (const std::string_view what : each.doubts)
+            if (wanted.has_table_of(each))
+                say_a_few_times(
+                    {remark::kind::note, each.file, each.line, fmt::format("note: {}", what)}, 10);
+        if (options_->sanitize)
+            sanitize(each, options_->java_hashes ? im::masking::as_java : im::masking::redacted);
+        out_->take(std::move(each));
+    }
+
+    void hear(const remark& said) {
+        using enum remark::kind;
+        errors_ += said.what == error || said.what == numbers_lost;
+        empty_files_ += said.what == no_report;
+        said.what == numbers_lost ? say_a_few_times(said, 3) : print_notice(said.message());
+    }
+
+    void say_a_few_times(const remark& said, std::int64_t most) {
+        repeats& count = messages_[said.text];
+        if (count.said == most) return void(++count.unsaid);
+        ++count.said;
+        print_notice(said.message());
+    }
+
+    [[nodiscard]] std::vector<std::string> losses() const {
+        std::vector<std::string> all;
+        if (errors_ > 0)
+            all.push_back(words::count(errors_, "record or file", "records or files") +
+                          " could not be read; standard error names each, with its cause");
+        if (untimed_ > 0)
+            all.push_back(words::count(untimed_, "report has", "reports have") +
+                          " no time, and so --since or --until left them out");
+        if (empty_files_ > 0)
+            all.push_back(words::count(empty_files_, "file has", "files have") +
+                          " no report; docs/logs.md says how to make each engine log them");
+        return all;
+    }
+
+    struct repeats {
+        std::int64_t said = 0;
+        std::int64_t unsaid = 0;
+    };
+
+    const options* options_;
+    std::unique_ptr<mode> out_;
+    std::int64_t rows_ = 0;
+    std::int64_t untimed_ = 0;
+    std::int64_t errors_ = 0;
+    std::int64_t empty_files_ = 0;
+    std::map<std::string, repeats> messages_;
+};
+
+} // namespace
+
+int run(const options& chosen) {
+    return intake{chosen}.run();
+}
+
+} // namespace explain

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace explain {
+
+/// A hash of several values in order.
+class fingerprint {
+public:
+    explicit fingerprint(std::string_view topic) noexcept { *this = with(topic); }
+
+    [[nodiscard]] fingerprint with(std::integral auto number) const noexcept {
+        fingerprint next = *this;
+        next.bits_ = (bits_ ^ static_cast<std::uint64_t>(number)) * 0x9E37'79B9'7F4A'7C15;
+        next.bits_ = (next.bits_ ^ next.bits_ >> 32) * 0xD6E8'FEB8'6659'FD93;
+        next.bits_ ^= next.bits_ >> 29;
+        return next;
+    }
+
+    [[nodiscard]] fingerprint with(std::string_view text) const noexcept {
+        return with(std::hash<std::string_view>{}(text));
+    }
+
+    [[nodiscard]] std::uint64_t bits() const noexcept { return bits_; }
+
+private:
+    std::uint64_t bits_ = 1;
+};
+
+/// The fingerprints that have been seen, each in one `Kept` and at most a third more. It is in many
+/// parts that grow a little at a time, because one table that doubles would need three times that.
+template <std::unsigned_integral Kept>
+class fingerprint_set {
+public:
+    /// It remembers at least about the last `most`, and at most twice as many.
+    explicit fingerprint_set(std::size_t most) : most_in_a_part_(most / parts + 1) {}
+
+    [[nodiscard]] bool contains(fingerprint print) const noexcept {
+        const part& own = parts_[print.bits() % parts];
+        return holds(own.slots, kept_of(print)) || holds(own.older, kept_of(print));
+    }
+
+    /// False if it was there.
+    bool insert(fingerprint print) {
+        if (contains(print)) return false;
+        part& own = parts_[print.bits() % parts];
+        if (own.count == most_in_a_part_) {
+            own.older = std::exchange(own.slots, {});
+            own.count = 0;
+        }
+        if (++own.count * 8 > own.slots.size() * 7) {
+            std::vector<Kept> larger(own.count * 4 / 3 + 2);
+            for (const Kept each : own.slots)
+                if (each != 0) larger[slot_of(larger, each)] = each;
+            own.slots = std::move(larger);
+        }
+        own.slots[slot_of(own.slots, kept_of(print))] = kept_of(print);
+        return true;
+    }
+
+private:
+    static constexpr std::size_t parts = 1024;
+
+    struct part {
+        std::vector<Kept> slots; // zero is free
+        std::vector<Kept> older;
+        std::size_t count = 0;
+    };
+
+    static Kept kept_of(fingerprint print) noexcept {
+        return std::max<Kept>(static_cast<Kept>(print.bits() / parts), 1);
+    }
+
+    static std::size_t slot_of(const std::vector<Kept>& slots, Kept kept) noexcept {
+        std::size_t at = kept % slots.size();
+        while (slots[at] != 0 && slots[at] != kept) at = at + 1 == slots.size() ? 0 : at + 1;
+        return at;
+    }
+
+    static bool holds(const std::vector<Kept>& slots, Kept kept) noexcept {
+        return !slots.empty() && slots[slot_of(slots, kept)] == kept;
+    }
+
+    std::vector<part> parts_{parts};
+    std::size_t most_in_a_part_;
+};
+
+} // namespace explain
