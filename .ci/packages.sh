@@ -7,8 +7,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/icemetrics
 # Debian 12's names.
 example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev libavro-dev
                   libjansson-dev libsnappy-dev liblzma-dev zlib1g-dev libcurl4-openssl-dev
-                  libcli11-dev libarchive-dev rapidjson-dev libzstd-dev libbz2-dev libcctz-dev
-                  tzdata)
+                  libmurmurhash-dev libcli11-dev libarchive-dev rapidjson-dev libzstd-dev libbz2-dev
+                  libcctz-dev tzdata)
 c_library_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev
                     libcurl4-openssl-dev)
 postgres_packages=(gcc libpq5 libicu72 libxml2 liblz4-1 libzstd1 libreadline8 tzdata)
@@ -16,10 +16,13 @@ exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-http
                    libbrotli-dev)
 test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19
                zstd)
-matrix_packages=(libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
+java_packages=(openjdk-17-jdk-headless maven)
+matrix_packages=("${java_packages[@]}"
+                 libclang-rt-19-dev libc++-19-dev libc++abi-19-dev g++-aarch64-linux-gnu qemu-user
                  g++-mingw-w64-x86-64-posix chromium python3-venv)
 lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy)
-benchmark_packages=(libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind
+benchmark_packages=("${java_packages[@]}"
+                    libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind
                     ripgrep)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
               "${matrix_packages[@]}" "${postgres_packages[@]}" "${lint_packages[@]}"
@@ -134,14 +137,14 @@ pyiceberg_python() {
 # Prints where folly is, in the build that leaves malloc alone.
 folly_prefix() { .ci/conda-prefix folly folly=2026.01.12.00=hca3a2f7_0; }
 
-# Java Iceberg's tools and the specification's schema are not part of the project.
+# Tables that other projects wrote, and the specification's schema, are not part of the project.
 find_reference() {
-  if [ -z "${ICEMETRICS_REFERENCE:-}" ] && [ -d ../shared/tools ]; then
+  if [ -z "${ICEMETRICS_REFERENCE:-}" ] && [ -d ../shared/reference ]; then
     ICEMETRICS_REFERENCE=$(cd ../shared && pwd)
     export ICEMETRICS_REFERENCE
   fi
   if [ -z "${ICEMETRICS_REFERENCE:-}" ]; then
-    say "SKIPPING whatever runs Java Iceberg: ICEMETRICS_REFERENCE is not set."
+    say "SKIPPING the checks on outside tables and the REST schema: ICEMETRICS_REFERENCE is not set."
   fi
 }
 

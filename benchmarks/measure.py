@@ -12,6 +12,7 @@ from statistics import median
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
+ORACLE = HERE.parent / "tests/oracle/oracle.py"
 FIRST_RELEASE = "3b950e1"
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 NOT_COUNTERS = {"family_index", "per_family_instance_index", "repetitions", "repetition_index",
@@ -28,9 +29,8 @@ class Figure:
 Figures = dict[str, Figure]
 
 
-def output_of(*command: str | Path, **environment: str) -> str:
-    return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE,
-                          env=os.environ | environment).stdout
+def output_of(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
 def figure_of(runs: list[dict[str, Any]]) -> Figure:
@@ -87,20 +87,19 @@ def compiler(build: Path) -> Figures:
     return figures
 
 
-def java(reference: Path, build: Path) -> Figures:
+def java(build: Path) -> Figures:
     print("running Java Iceberg", file=sys.stderr)
     report = output_of(build / "benchmarks/usual_report").strip()
-    lines = output_of("bash", reference / "tools/java/launch.sh", "Peer", report,
-                      EXTRA_SOURCES=str(HERE / "java")).splitlines()
+    lines = output_of(sys.executable, ORACLE, "time", report).splitlines()
     return {name: Figure(float(time)) for name, time in (line.split("\t") for line in lines)}
 
 
-def planner(reference: Path, build: Path) -> Figures:
+def planner(build: Path) -> Figures:
     """The instructions of icemetrics-plan on 200,000 entries, with metrics on and off."""
     table = build / "big-table"
-    if not (table / "scans.jsonl").exists():
+    if not (table / "metadata/version-hint.text").exists():
         print("building the large table, once", file=sys.stderr)
-        output_of(reference / "tools/java-big-table", table)
+        output_of(sys.executable, ORACLE, "big-table", table)
     print("counting the planner's instructions", file=sys.stderr)
     running = {
         storage: subprocess.Popen(
@@ -119,9 +118,5 @@ def planner(reference: Path, build: Path) -> Figures:
 
 
 def everything(build: Path, with_planner: bool) -> Figures:
-    figures = programs(build) | compiler(build)
-    if reference := os.environ.get("ICEMETRICS_REFERENCE"):
-        figures |= java(Path(reference), build)
-        if with_planner:
-            figures |= planner(Path(reference), build)
-    return figures
+    figures = programs(build) | compiler(build) | java(build)
+    return figures | planner(build) if with_planner else figures

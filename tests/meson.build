@@ -9,6 +9,7 @@ suite_dep = declare_dependency(
 # A suite is compiled as one file, which parses the headers once instead of once a topic.
 as_one_file = ['unity=on', 'unity_size=100']
 suite_env = {'ICEMETRICS_FIXTURES': meson.current_source_dir() / 'fixtures'}
+oracle_env = {'PYTHONPATH': meson.current_source_dir() / 'oracle'}
 
 harness_env = {'PYTHONPATH': meson.current_source_dir() / 'harness'}
 

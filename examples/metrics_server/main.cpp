@@ -61,18 +61,14 @@ volatile std::sig_atomic_t interrupted = 0;
 
 void serve(const arguments& chosen) {
     std::list<workload> workloads;
-    int format_version = 1;
-    for (const std::string& directory : chosen.tables)
-        format_version =
-            std::max(format_version, workloads.emplace_back(directory).table.format_version);
+    for (const std::string& directory : chosen.tables) workloads.emplace_back(directory);
 
     // The host owns the registry and the server; the library only adds series.
     const auto registry = std::make_shared<prometheus::Registry>();
     prometheus::Exposer exposer{fmt::format("127.0.0.1:{}", chosen.port)};
     exposer.RegisterCollectable(registry);
     const im::context<im::per_thread_storage, im::prometheus_reporter> metrics{
-        im::prometheus_reporter{*registry, {.all_series = true}},
-        plan::metrics_options(format_version)};
+        im::prometheus_reporter{*registry, {.all_series = true}}, plan::metrics_options()};
     fmt::print("serving http://127.0.0.1:{}/metrics\n", exposer.GetListeningPorts().front());
 
     for (const workload& each : workloads)

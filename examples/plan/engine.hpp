@@ -20,10 +20,9 @@
 // `commit`. Under `noop_storage` they compile to nothing.
 namespace plan {
 
-/// Deletion vectors came with format version 3, and a past commit cannot be timed.
-inline im::context_options metrics_options(int format_version) {
-    if (format_version >= 3) return {.unsupported = {im::commit_metric::total_duration}};
-    return {.unsupported = {im::scan_metric::dvs, im::commit_metric::total_duration}};
+/// A past commit cannot be timed.
+inline im::context_options metrics_options() {
+    return {.unsupported = {im::commit_metric::total_duration}};
 }
 
 inline im::delete_kind kind_of(const content_file& deletes) {

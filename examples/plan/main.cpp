@@ -56,7 +56,7 @@ void run_scan(const im::table<Context>& metrics, const table& source, const opti
 template <im::storage_policy Storage>
 void run_with(const options& chosen) {
     const table source = load_table(chosen.table);
-    im::context_options settings = metrics_options(source.format_version);
+    im::context_options settings = metrics_options();
     if (chosen.java_hashes) settings.masking = im::masking::as_java;
     const im::context<Storage, im::any_reporter> context{make_reporter(chosen), settings};
     const auto metrics = open_table(context, chosen.name);

@@ -1,4 +1,5 @@
-planner_needs = [icemetrics_rest_dep, common_dep, dependency('avro-c', kwargs: program_library)]
+planner_needs = [icemetrics_rest_dep, common_dep, dependency('avro-c', kwargs: program_library),
+                 dependency('libmurmurhash', kwargs: program_library)]
 planner = static_library(
     'planner',
     files('scan_request.cpp',
@@ -6,7 +7,7 @@ planner = static_library(
           'manifests/manifest.cpp', 'manifests/manifest_list.cpp',
           'pruning/bind.cpp', 'pruning/delete_index.cpp', 'pruning/evaluators.cpp',
           'pruning/expression.cpp', 'pruning/literal.cpp',
-          'pruning/project.cpp', 'pruning/pruner.cpp',
+          'pruning/project.cpp', 'pruning/pruner.cpp', 'pruning/temporal.cpp',
           'support/files.cpp', 'support/parallel.cpp',
           'table/load_table.cpp', 'table/metadata_file.cpp', 'table/projection.cpp',
           'table/schema.cpp', 'table/table.cpp', 'table/transform.cpp', 'table/type.cpp',

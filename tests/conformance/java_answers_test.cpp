@@ -6,6 +6,7 @@
 #include <boost/json.hpp>
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -14,8 +15,14 @@ namespace json = boost::json;
 
 namespace {
 
-std::vector<json::object> recorded(const std::string& path) {
-    std::ifstream in{std::getenv("ICEMETRICS_FIXTURES") + ('/' + path)};
+std::filesystem::path fixtures() {
+    const char* folder = std::getenv("ICEMETRICS_FIXTURES");
+    REQUIRE(folder != nullptr);
+    return folder;
+}
+
+std::vector<json::object> recorded(const std::filesystem::path& path) {
+    std::ifstream in{path};
     std::vector<json::object> lines;
     for (std::string line; std::getline(in, line);) lines.push_back(json::parse(line).as_object());
     return lines;
@@ -34,9 +41,9 @@ std::chrono::system_clock::time_point clock_of(const json::object& masking) {
 
 } // namespace
 
-TEST_CASE("all 87 masking cases match Java") {
-    const auto cases = recorded("sanitize.jsonl");
-    CHECK(cases.size() == 87);
+TEST_CASE("every recorded filter is masked as Java masked it") {
+    const auto cases = recorded(fixtures() / "sanitize.jsonl");
+    CHECK(cases.size() > 100);
     for (const json::object& each : cases) {
         const im::result<im::filter> plain = im::parse_filter(json::serialize(each.at("filter")));
         REQUIRE(plain);
@@ -47,8 +54,10 @@ TEST_CASE("all 87 masking cases match Java") {
 
 TEST_CASE("every recorded commit is written byte for byte as Java wrote it") {
     int compared = 0;
-    for (const std::string table : {"orders", "events", "users", "readings"}) {
-        for (const json::object& each : recorded("tables/" + table + "/commits.jsonl")) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator{fixtures()}) {
+        if (file.path().filename() != "commits.jsonl") continue;
+        const std::string table = file.path().parent_path().filename().string();
+        for (const json::object& each : recorded(file.path())) {
             const json::value& java = each.at("report");
             if (java.is_null()) continue; // Java 1.4.2 does not report a manifest rewrite
             const auto strings = [](const json::value& object) {
@@ -72,5 +81,5 @@ TEST_CASE("every recorded commit is written byte for byte as Java wrote it") {
             ++compared;
         }
     }
-    CHECK(compared == 43);
+    CHECK(compared > 110);
 }

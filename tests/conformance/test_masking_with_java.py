@@ -4,21 +4,18 @@ Usage: test_masking_with_java.py ICEMETRICS_EXPLAIN
 """
 
 import json
-import os
 import random
 import subprocess
 import sys
 import unittest
 
-EXPLAIN = sys.argv[1]
-REFERENCE = os.environ.get("ICEMETRICS_REFERENCE")
-if not REFERENCE:
-    print("skipped: ICEMETRICS_REFERENCE does not name the folder with the Java tools")
-    sys.exit(77)
+import oracle
 
+EXPLAIN = sys.argv[1]
 SHAPES = ["2000-02-29", "1900-02-28", "0000-01-01", "10:15", "10:15:30.123456789",
           "2011-12-31T23:59", "2011-01-30T08:30:59.5Z", "1969-12-31T00:00:00-18:00",
-          "9999-12-31T23:59:59.999999999+17:59"]
+          "9999-12-31T23:59:59.999999999+17:59", "9999-12-31T23:59:59.999999Z",
+          "2262-04-11T23:47:16", "1677-09-21T00:12:44.1234567"]
 
 
 def near_miss(rng):
@@ -50,8 +47,9 @@ class Masking(unittest.TestCase):
         report = {"report-type": "scan-report", "table-name": "t", "snapshot-id": 1,
                   "filter": plain, "schema-id": 0, "projected-field-ids": [],
                   "projected-field-names": [], "metrics": {}}
-        java = output_of([f"{REFERENCE}/tools/java-roundtrip", "--sanitize"], json.dumps(plain))
-        ours = output_of([EXPLAIN, "--json", "--sanitize"], json.dumps(report))["filter"]
+        java = json.loads(*oracle.ask("masks", [json.dumps(plain)]))
+        ours = output_of([EXPLAIN, "--json", "--sanitize", "--java-hashes"],
+                         json.dumps(report))["filter"]
         answers = zip(values, ours["values"], java["values"], strict=True)
         self.assertEqual([each for each in answers if each[1] != each[2]][:10], [])
 

@@ -101,7 +101,7 @@ class Engine(abc.ABC):
 
     @abc.abstractmethod
     def create(self, table: Name, partitioning: str = '', **properties: str) -> None:
-        """A table with the columns of `rows`. The properties are Iceberg's, with _ for - and ."""
+        """A table with the columns of `rows`. The engine maps the properties to its own."""
 
     @abc.abstractmethod
     def rows(self, first: int, count: int, region: str = 'id % 4',

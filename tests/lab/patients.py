@@ -87,9 +87,11 @@ def compacted(engine: Engine, table: Name) -> None:
 
 
 def compact(engine: Engine, table: Name, options: str = '') -> None:
+    catalog, name = table[0], '.'.join(table[1:])
     engine.run('maintenance', [table],
-               f"CALL {table[0]}.system.rewrite_data_files(table => '{'.'.join(table[1:])}'{options})"
-               if isinstance(engine, Spark) else f'ALTER TABLE {engine.spelled(table)} EXECUTE optimize')
+               f"CALL {catalog}.system.rewrite_data_files(table => '{name}'{options})"
+               if isinstance(engine, Spark)
+               else f'ALTER TABLE {engine.spelled(table)} EXECUTE optimize')
 
 
 def too_many_partitions(engine: Engine, table: Name) -> None:
@@ -143,9 +145,7 @@ def many_manifests(engine: Engine, table: Name) -> None:
         engine.sink(table, [{'files': [[20 * i, 10, i], [20 * i + 10, 10, 999 - i]]}
                             for i in range(240)])
         return
-    for i in range(120):
-        if i == 60:  # Trino merges manifests when one partitioning has a hundred
-            repartition(engine, table, "'region', 'year(ts)'")
+    for i in range(90):  # at a hundred, Trino would merge the manifests
         insert(engine, table, engine.rows(20 * i, 20, region=f'if(id % 2 = 0, {i}, {999 - i})'))
 
 
@@ -227,7 +227,7 @@ def patients(engine: Engine) -> list[Patient]:
         Patient(lake('sessions'), 'dangling-deletes', dangling_deletes),
         Patient(lake('archive'), 'unread-small-files', unread_small_files, query=None),
         Patient(lake('audit_log'), 'many-manifests', many_manifests,
-                TOTALS + f' WHERE region = {239 if isinstance(engine, Spark) else 119}'),
+                TOTALS + f' WHERE region = {239 if isinstance(engine, Spark) else 89}'),
         Patient(lake('clicks'), 'unsorted', unsorted,
                 'SELECT count(*), sum(id) FROM {table} '
                 "WHERE customer >= 'c-500' AND customer < 'c-501'"),

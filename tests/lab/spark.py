@@ -25,7 +25,8 @@ OPENED = ['java.lang', 'java.lang.invoke', 'java.lang.reflect', 'java.io', 'java
           'sun.nio.cs', 'sun.security.action', 'sun.util.calendar', 'jdk.internal.ref']
 PROPERTIES = {'format_version': 'format-version', 'delete_mode': 'write.delete.mode',
               'delete_granularity': 'write.delete.granularity',
-              'retries': 'commit.retry.num-retries', 'compression': 'write.parquet.compression-codec',
+              'retries': 'commit.retry.num-retries',
+              'compression': 'write.parquet.compression-codec',
               'target_file_size': 'write.target-file-size-bytes'}
 
 # On other days each version has its defaults: one plain file in 3.5, a folder of zstd files in 4.
@@ -52,6 +53,7 @@ class Spark(Engine):
             self.shell = subprocess.Popen(
                 ['java', *jvm.QUICK, *jvm.PORTABLE, '-Xms1g', '-Xmx3g', '-Xss4m',
                  '-XX:ReservedCodeCacheSize=256m', f'-Djava.io.tmpdir={folder}',
+                 '-Diceberg.worker.num-threads=1',  # planning is as slow on any number of cores
                  *(f'--add-opens=java.base/{package}=ALL-UNNAMED' for package in OPENED),
                  '-cp', classes, 'lab.SparkShell'], cwd=folder,
                 env=os.environ | {'SPARK_LOCAL_IP': '127.0.0.1', 'SPARK_USER': 'lab'},
@@ -91,6 +93,7 @@ class Spark(Engine):
             conf[f'sql.catalog.{catalog}'] = 'org.apache.iceberg.spark.SparkCatalog'
         for catalog in ('lake', 'plain'):
             conf[f'sql.catalog.{catalog}.type'] = 'hadoop'
+            conf[f'sql.catalog.{catalog}.lock.acquire-interval-ms'] = '20'
             conf[f'sql.catalog.{catalog}.warehouse'] = f'file:{self.folder / catalog}'
         conf |= EVENT_LOG.get((self.version, day), {})
         start = {f'spark.{key}': value for key, value in conf.items()}

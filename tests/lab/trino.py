@@ -52,9 +52,10 @@ class Trino(Engine):
             'config.properties': [
                 'node.environment=lab', 'node.id=lab', 'node.bind-ip=127.0.0.1',
                 'node.internal-address=127.0.0.1', f'http-server.http.port={port}',
-                'http-server.log.enabled=false', f'discovery.uri={self.uri}', 'web-ui.enabled=false',
-                'task.concurrency=1', 'task.max-writer-count=1', 'query.max-history=20',
-                'query.min-expire-age=10s', 'log.levels-file=etc/log.properties'],
+                'http-server.log.enabled=false', f'discovery.uri={self.uri}',
+                'web-ui.enabled=false', 'task.concurrency=1', 'task.max-writer-count=1',
+                'query.max-history=20', 'query.min-expire-age=10s',
+                'log.levels-file=etc/log.properties'],
             'log.properties': ['io.trino.plugin.iceberg.TrinoMetricsReporter=DEBUG'],
             'catalog/lake.properties': [
                 'connector.name=iceberg', 'iceberg.catalog.type=TESTING_FILE_METASTORE',

@@ -23,6 +23,7 @@ def fingerprint(*texts: bytes) -> str:
 
 def dependencies(project: Path, profile: str) -> str:
     """The class path of the project's dependencies, which Maven downloads the first time."""
+    CACHE.mkdir(parents=True, exist_ok=True)
     pom = project / 'pom.xml'
     listing = CACHE / f'{project.name}-{fingerprint(pom.read_bytes(), profile.encode())}.classpath'
     if not listing.exists() or not all(map(os.path.exists, listing.read_text().split(os.pathsep))):
@@ -47,8 +48,9 @@ def class_path(project: Path, profile: str = '', more_sources: Sequence[Path] = 
             staging = classes.with_suffix('.partial')
             shutil.rmtree(staging, ignore_errors=True)
             subprocess.run(['javac', *(f'-J{flag}' for flag in QUICK), '-encoding', 'UTF-8',
-                            '-proc:none', '-Xlint:all,-path,-classfile,-try', '-Werror', '-cp', jars,
-                            '-d', str(staging), *map(str, sources)], check=True, stdout=sys.stderr)
+                            '-proc:none', '-Xlint:all,-path,-classfile,-try', '-Werror',
+                            '-cp', jars, '-d', str(staging), *map(str, sources)],
+                           check=True, stdout=sys.stderr)
             staging.rename(classes)
     return f'{classes}{os.pathsep}{jars}'
 

@@ -11,11 +11,6 @@ from pathlib import Path
 PROGRAM = os.environ['ICEMETRICS_PLAN']
 TABLES = Path(os.environ['ICEMETRICS_FIXTURES']) / 'tables'
 EXTRA_COUNTERS = {'result-data-records', 'result-delete-records', 'uncompacted-data-files'}
-# Java 1.4.2 did not yet copy these from a summary.
-NEWER_COMMIT_METRICS = {'manifests-created': 'manifests-created',
-                        'manifests-kept': 'manifests-kept',
-                        'manifests-replaced': 'manifests-replaced',
-                        'entries-processed': 'manifest-entries-processed'}
 
 
 def without_proxies():
@@ -30,7 +25,7 @@ def run(*arguments):
 
 
 def all_tables():
-    return sorted(table for table in TABLES.iterdir() if table.is_dir())
+    return sorted(scans.parent for scans in TABLES.parent.glob('*/*/scans.jsonl'))
 
 
 def recorded(table, kind):
@@ -39,9 +34,9 @@ def recorded(table, kind):
 
 
 def scan_arguments(scan):
-    arguments = ['--snapshot', scan['snapshot-id'], '--filter', json.dumps(scan['filter']),
-                 '--name', scan['report']['table-name'], '--java-hashes']
-    return arguments + (['--select', ','.join(scan['select'])] if scan['select'] else [])
+    return ['--filter', json.dumps(scan['filter']), '--name', scan['report']['table-name'],
+            '--java-hashes', *(['--snapshot', scan['snapshot-id']] if scan['snapshot-id'] else []),
+            *(['--select', ','.join(scan['select'])] if scan['select'] else [])]
 
 
 def counters(report):

@@ -13,7 +13,8 @@ foreach topic : ['command_line', 'filters', 'recorded', 'reporters', 'table_file
        suite: topic == 'recorded' ? ['threads'] : [], priority: topic == 'recorded' ? 5 : 0)
 endforeach
 
-foreach check : ['java_catalog_accepts_reports', 'java_reads_reports']
-  test('plan_' + check, plan_python, args: files(check + '.py'),
-       env: plan_env, depends: icemetrics_plan, timeout: 900, suite: ['once'])
+foreach topic : ['java_reads_reports', 'random_tables']
+  test('plan_' + topic, plan_python, args: ['-m', 'unittest', 'test_' + topic],
+       workdir: meson.current_source_dir(), env: plan_env + oracle_env, depends: icemetrics_plan,
+       timeout: 900, suite: 'matrix')
 endforeach

@@ -90,8 +90,10 @@ class Filters(PlanTest):
     def test_a_transform_term_is_not_tested_against_an_identity_partition(self):
         events = TABLES / 'events'
         term = {'type': 'transform', 'transform': 'truncate[2]', 'term': 'region'}
-        self.assertEqual(self.result(where(term, 'eq', 'us'), events)['result-data-files'],
-                         self.result('true', events)['result-data-files'])
+        truncated, prefixed = (self.result(condition, events)['result-data-files'] for condition in
+                               [where(term, 'eq', 'us'), where('region', 'starts-with', 'us')])
+        self.assertGreater(prefixed['value'], 0)
+        self.assertEqual(truncated, prefixed)
 
 
 class ScanCost(PlanTest):

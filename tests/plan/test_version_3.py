@@ -47,7 +47,7 @@ class Deletes(Written):
                          [6, 2 + 2 + 10 + 3 * 10, 40 + 2 + 100 + 3 * 10_000])
 
     def test_a_position_delete_file_that_names_its_data_file(self):
-        for version, vectors in (2, None), (3, 0):
+        for version in 2, 3:
             table = self.table({'id': 'long'}, [
                 entry('a'), entry('b'), entry('c', sequence=3), entry('for-all', POSITIONS, 3, 100),
                 entry('for-a', POSITIONS, 2, 1, referenced_data_file=path_of('a')),
@@ -56,7 +56,7 @@ class Deletes(Written):
                 version=version)
             self.assertEqual(self.values(table, 'result-delete-files',
                                          'total-delete-file-size-in-bytes', 'dvs'),
-                             [5, 303, vectors])
+                             [5, 303, 0])
 
     def test_vectors_that_the_specification_forbids(self):
         twice = self.table({'id': 'long'}, [entry('a'), vector('a', 2, 9), vector('a', 3, 9)])

@@ -1,4 +1,4 @@
-"""Writes a table's metadata by the specification, for what Java 1.4.2 cannot write."""
+"""Writes a table's metadata by the specification, including what Java would not write."""
 
 import json
 import struct

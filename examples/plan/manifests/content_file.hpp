@@ -42,8 +42,6 @@ struct content_file {
     bool is_deletion_vector = false;
     std::optional<std::int64_t> vector_size; ///< its share of the file that holds it
     std::vector<column_stats> stats;         ///< of the columns that the scan needs
-    bool has_null_counts = false;            ///< for any column
-    bool has_bounds = false;                 ///< for any column
 
     [[nodiscard]] const column_stats& stats_of(int column_id) const {
         static const column_stats unknown;

@@ -32,11 +32,11 @@ enum : int {
 constexpr int status_deleted = 2;
 
 /// Calls `store(stats, value)` for each wanted column in a map by column id, which Avro holds as
-/// an array of pairs. False if the file has no such map.
+/// an array of pairs.
 template <class Store>
-bool read_stats_map(const std::optional<avro_value>& map, std::vector<column_stats>& wanted,
+void read_stats_map(const std::optional<avro_value>& map, std::vector<column_stats>& wanted,
                     Store store) {
-    if (!map) return false;
+    if (!map) return;
     std::size_t missing = wanted.size();
     for (std::size_t i = 0, size = map->size(); i < size && missing > 0; ++i) {
         const avro_value pair = (*map)[i];
@@ -45,16 +45,15 @@ bool read_stats_map(const std::optional<avro_value>& map, std::vector<column_sta
         store(*stats, pair[1]);
         --missing;
     }
-    return true;
 }
 
 void read_stats(const avro_value& record, const table& source, content_file& file) {
     const auto counts = [&](int field, std::optional<std::int64_t> column_stats::* count) {
-        return read_stats_map(record.find(field), file.stats,
-                              [&](auto& stats, auto number) { stats.*count = number.to_long(); });
+        read_stats_map(record.find(field), file.stats,
+                       [&](auto& stats, auto number) { stats.*count = number.to_long(); });
     };
     const auto bounds = [&](int field, value column_stats::* bound) {
-        return read_stats_map(record.find(field), file.stats, [&](auto& stats, auto bytes) {
+        read_stats_map(record.find(field), file.stats, [&](auto& stats, auto bytes) {
             const data_type type = stats.column_id == deleted_path_column
                                        ? data_type{.id = type_id::string}
                                        : source.column_with(stats.column_id).type;
@@ -63,14 +62,17 @@ void read_stats(const avro_value& record, const table& source, content_file& fil
     };
     counts(entry_field::value_counts, &column_stats::values);
     counts(entry_field::nan_value_counts, &column_stats::nans);
-    file.has_null_counts = counts(entry_field::null_value_counts, &column_stats::nulls);
-    file.has_bounds = bounds(entry_field::lower_bounds, &column_stats::lower) &&
-                      bounds(entry_field::upper_bounds, &column_stats::upper);
+    counts(entry_field::null_value_counts, &column_stats::nulls);
+    bounds(entry_field::lower_bounds, &column_stats::lower);
+    bounds(entry_field::upper_bounds, &column_stats::upper);
 }
 
 void read_position_deletes(const avro_value& record, content_file& file) {
+    const column_stats& paths = file.stats_of(deleted_path_column);
     if (const auto path = record.find(entry_field::referenced_data_file))
         file.referenced_data_file = path->to_bytes();
+    else if (!is_null(paths.lower) && paths.lower == paths.upper)
+        file.referenced_data_file = std::get<std::string>(paths.lower);
     const std::string_view format = record.field(entry_field::file_format).to_bytes();
     file.is_deletion_vector = format == "PUFFIN" || format == "puffin";
     if (!file.is_deletion_vector) return;
@@ -118,16 +120,14 @@ content_file read_entry(const avro_value& entry, const table& source, const mani
 
     const auto want = [&](int id) { file.stats.emplace_back().column_id = id; };
     for (const int id : columns) want(id);
-    if (file.content == file_content::position_deletes) {
-        read_position_deletes(record, file);
-        want(deleted_path_column);
-    }
+    if (file.content == file_content::position_deletes) want(deleted_path_column);
     if (file.content == file_content::equality_deletes) {
         const avro_value ids = record.field(entry_field::equality_ids);
         for (std::size_t i = 0; i < ids.size(); ++i)
             want(file.equality_ids.emplace_back(ids[i].to_int()));
     }
     if (!file.stats.empty()) read_stats(record, source, file);
+    if (file.content == file_content::position_deletes) read_position_deletes(record, file);
     return file;
 }
 

@@ -57,7 +57,12 @@ predicate bind_term(filter_op op, const im::term& term, const column& field) {
     if ((tests_nan && !type.is_floating()) || (tests_prefix && type.id != type_id::string))
         fail("{} does not apply to \"{}\", of type {}",
              tests_nan ? "a test for NaN" : "a test for a prefix", field.name, to_string(type));
-    return {.op = op, .field = field.id, .function = function, .type = type, .values = {}};
+    return {.op = op,
+            .field = field.id,
+            .function = function,
+            .column_type = field.type,
+            .type = type,
+            .values = {}};
 }
 
 /// The outcome of comparing any value with literals that all lie outside its type's range.
@@ -65,6 +70,11 @@ bool outcome_beyond_range(filter_op op, int side) {
     if (op == filter_op::lt || op == filter_op::lt_eq) return side > 0;
     if (op == filter_op::gt || op == filter_op::gt_eq) return side < 0;
     return op == filter_op::ne || op == filter_op::not_in;
+}
+
+/// A required field is null all the same when a struct around it is.
+bool is_never_null(const column& field, const schema& names) {
+    return field.required && (!field.parent || is_never_null(names.columns[*field.parent], names));
 }
 
 void bind_predicate(filter_op op, const im::filter& node, const schema& names, expression& result) {
@@ -82,7 +92,7 @@ void bind_predicate(filter_op op, const im::filter& node, const schema& names, e
 
     const bool tests_null = op == filter_op::is_null || op == filter_op::not_null;
     const bool tests_nan = op == filter_op::is_nan || op == filter_op::not_nan;
-    if (tests_null && field.required)
+    if (tests_null && test.function.keeps_order() && is_never_null(field, names))
         result.push(op == filter_op::not_null);
     else if (tests_null && field.type.id == type_id::unknown) // it holds only nulls
         result.push(op == filter_op::is_null);

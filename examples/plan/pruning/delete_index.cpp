@@ -12,12 +12,6 @@ std::int64_t newest_affected(const content_file& deletes) {
     return deletes.sequence_number - (deletes.content == file_content::equality_deletes ? 1 : 0);
 }
 
-bool might_name(const column_stats& paths, const std::string& path) {
-    const auto* lower = std::get_if<std::string>(&paths.lower);
-    const auto* upper = std::get_if<std::string>(&paths.upper);
-    return (lower == nullptr || *lower <= path) && (upper == nullptr || path <= *upper);
-}
-
 bool keys_might_meet(const column& key, const column_stats& a, const column_stats& b) {
     if (key.type.is_nested()) return true;
     if (!key.required) {
@@ -42,7 +36,6 @@ delete_index::delete_index(const table& source, std::vector<std::vector<content_
 }
 
 void delete_index::add(content_file file) {
-    any_bounds_ = any_bounds_ || file.has_bounds;
     columns_.insert(file.equality_ids.begin(), file.equality_ids.end());
     const std::string data_file = file.referenced_data_file;
     if (file.is_deletion_vector) {
@@ -84,10 +77,6 @@ void delete_index::find(const content_file& data, std::vector<const content_file
 }
 
 bool delete_index::might_apply(const content_file& deletes, const content_file& data) const {
-    if (!deletes.referenced_data_file.empty()) return true;
-    if (!any_bounds_) return true; // Java then leaves the null counts unread as well
-    if (deletes.content == file_content::position_deletes)
-        return !deletes.has_bounds || might_name(deletes.stats_of(deleted_path_column), data.path);
     return std::ranges::all_of(deletes.equality_ids, [&](int id) {
         return keys_might_meet(table_->column_with(id), deletes.stats_of(id), data.stats_of(id));
     });

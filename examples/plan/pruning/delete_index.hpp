@@ -35,7 +35,6 @@ private:
     std::unordered_map<std::string, group> by_data_file_;
     std::unordered_map<std::string, content_file> vectors_; // by data file
     std::set<int> columns_;
-    bool any_bounds_ = false;
 };
 
 } // namespace plan

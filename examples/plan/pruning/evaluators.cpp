@@ -25,7 +25,7 @@ bool range_might_match(const predicate& test, const value& lower, const value& u
     case filter_op::lt_eq: return !reliable || lower <= test.values[0];
     case filter_op::gt: return is_null(upper) || test.values[0] < upper;
     case filter_op::gt_eq: return reaches(test.values[0]);
-    case filter_op::eq:
+    case filter_op::eq: return (!reliable || lower <= test.values[0]) && reaches(test.values[0]);
     case filter_op::in: {
         if (!reliable || test.values.size() > longest_compared_list) return true;
         const auto first = std::ranges::lower_bound(test.values, lower);
@@ -36,6 +36,11 @@ bool range_might_match(const predicate& test, const value& lower, const value& u
     case filter_op::not_starts_with: return !has_prefix(lower, test) || !has_prefix(upper, test);
     default: return true;
     }
+}
+
+/// Whether the bounds leave room for one value alone, which the test lists.
+bool is_only_listed_value(const predicate& test, const value& lower, const value& upper) {
+    return lower == upper && !is_nan(lower) && std::ranges::binary_search(test.values, lower);
 }
 
 } // namespace
@@ -69,7 +74,9 @@ bool might_match(const predicate& test, const partition_summary& summary) {
     case filter_op::not_nan:
         return !only_nulls_and_nans || summary.contains_null || summary.contains_nan != true;
     case filter_op::ne:
-    case filter_op::not_in: return true;
+    case filter_op::not_in:
+        return summary.contains_null || may_have_nans ||
+               !is_only_listed_value(test, summary.lower, summary.upper);
     case filter_op::not_starts_with:
         return summary.contains_null || range_might_match(test, summary.lower, summary.upper);
     default: return !only_nulls_and_nans && range_might_match(test, summary.lower, summary.upper);
@@ -77,22 +84,30 @@ bool might_match(const predicate& test, const partition_summary& summary) {
 }
 
 bool might_match(const predicate& test, const content_file& file) {
-    if (test.function.id != transform_id::identity) return true;
     const column_stats& stats = file.stats_of(test.field);
+    // A transform that keeps the order takes a column's bounds to its own.
+    const auto bound = [&](const value& of_column) {
+        return is_null(of_column) || !test.function.keeps_order()
+                   ? value{}
+                   : test.function.apply(test.column_type, of_column);
+    };
     switch (test.op) {
-    case filter_op::is_null: return stats.nulls != 0;
+    case filter_op::is_null: return stats.nulls != 0 || !test.function.keeps_order();
     case filter_op::not_null: return !stats.only_nulls();
     case filter_op::is_nan: return stats.nans != 0 && !stats.only_nulls();
     case filter_op::not_nan: return !stats.only_nans();
     case filter_op::ne:
-    case filter_op::not_in: return true;
+    case filter_op::not_in:
+        return stats.nulls != 0 || (test.type.is_floating() && stats.nans != 0) ||
+               !is_only_listed_value(test, bound(stats.lower), bound(stats.upper));
     case filter_op::not_starts_with:
-        // Java 1.4.2 takes a missing null count for zero when another column has one.
-        return !file.has_null_counts || stats.nulls.value_or(0) != 0 ||
-               range_might_match(test, stats.lower, stats.upper);
+        return stats.nulls != 0 || range_might_match(test, bound(stats.lower), bound(stats.upper));
+    case filter_op::starts_with:
+        if (test.function.id != transform_id::identity) return true;
+        [[fallthrough]];
     default:
         return !stats.only_nulls() && !stats.only_nans() &&
-               range_might_match(test, stats.lower, stats.upper);
+               range_might_match(test, bound(stats.lower), bound(stats.upper));
     }
 }
 

@@ -18,6 +18,7 @@ struct predicate {
     im::filter_op op{};
     int field = 0;             ///< a column's id or, once projected, a position in the partition
     transform function;        ///< applied to the column before the test
+    data_type column_type;     ///< of what `function` is applied to
     data_type type;            ///< of what is tested
     std::vector<value> values; ///< ascending, without repeats
 };

@@ -1,5 +1,6 @@
 #include "pruning/literal.hpp"
 
+#include "pruning/temporal.hpp"
 #include "support/text.hpp"
 
 #include <icemetrics/core.hpp>
@@ -68,41 +69,9 @@ std::optional<integer> parse_decimal(std::string_view text, int scale, rounding 
     return negative ? -number : number;
 }
 
-std::optional<value> within_64_bits(integer number) {
-    return number == static_cast<std::int64_t>(number) ? std::optional<value>{number}
-                                                       : std::nullopt;
-}
-
-/// A date, a time or a timestamp, as Java reads them: with `t` and `z` in either case, a year that
-/// may have a sign and a fifth digit, and a point that needs no fraction.
-std::optional<value> parse_temporal(std::string text, const data_type& type) {
-    std::ranges::replace(text, 't', 'T');
-    std::ranges::replace(text, 'z', 'Z');
-    icemetrics::detail::iso_reader in{text};
-    const auto time = [&] {
-        const std::size_t before = in.rest().size();
-        const std::int64_t nanos = in.time_of_day();
-        if (before - in.rest().size() == std::string_view{"00:00:00"}.size()) in.take('.');
-        return nanos * type.ticks_per_microsecond() / 1000;
-    };
-    integer result = 0;
-    if (type.id != type_id::time) {
-        const int sign = in.take('-') ? -1 : 1;
-        if (sign > 0) in.take('+');
-        const int year = in.number(in.rest().find('-') == 5 ? 5 : 4);
-        in.require(year <= 32'767);
-        result = in.date_in(sign * year);
-    }
-    if (type.id != type_id::date) {
-        in.require(type.id == type_id::time || in.take('T'));
-        result = result * micros_per_day * type.ticks_per_microsecond() + time();
-    }
-    if ((type.id == type_id::timestamptz || type.id == type_id::timestamptz_ns) && !in.take('Z')) {
-        const bool ahead = in.take('+');
-        in.require(ahead || in.take('-'));
-        result += ahead ? -time() : time();
-    }
-    return in.done() ? within_64_bits(result) : std::nullopt;
+std::optional<value> within_64_bits(std::optional<integer> number) {
+    if (!number || *number != static_cast<std::int64_t>(*number)) return std::nullopt;
+    return *number;
 }
 
 std::optional<value> from_text(std::string_view text, const data_type& type) {
@@ -114,7 +83,7 @@ std::optional<value> from_text(std::string_view text, const data_type& type) {
     case type_id::timestamp:
     case type_id::timestamptz:
     case type_id::timestamp_ns:
-    case type_id::timestamptz_ns: return parse_temporal(std::string{text}, type);
+    case type_id::timestamptz_ns: return within_64_bits(parse_temporal(text, type));
     case type_id::uuid: return parse_uuid(std::string{text});
     case type_id::fixed:
         if (std::ssize(text) != std::int64_t{2} * type.length) return std::nullopt;

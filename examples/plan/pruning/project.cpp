@@ -86,6 +86,7 @@ expression project(const expression& rows, const partition_spec& spec) {
             result.push({.op = projected->op,
                          .field = static_cast<int>(position),
                          .function = {},
+                         .column_type = field.type,
                          .type = field.type,
                          .values = std::move(projected->values)});
             result.join(expression::connective::both);

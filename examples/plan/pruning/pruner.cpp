@@ -7,14 +7,11 @@
 namespace plan {
 namespace {
 
-/// An old snapshot's filter uses the old names, but partition values and bounds are read with
-/// the types that the columns have been promoted to since.
-schema with_latest_types(schema names, const table& source) {
-    for (column& field : names.columns) {
-        const column& latest = source.column_with(field.id);
-        field.type = latest.type;
-        field.required = latest.required;
-    }
+/// A filter on an old snapshot has the old types. Values of promoted types compare alike, except
+/// that a date which has become a timestamp is read as one.
+schema with_promoted_dates(schema names, const table& source) {
+    for (column& field : names.columns)
+        if (field.type.id == type_id::date) field.type = source.column_with(field.id).type;
     return names;
 }
 
@@ -22,7 +19,7 @@ schema with_latest_types(schema names, const table& source) {
 
 pruner::pruner(const table& source, const schema& names, const im::filter& filter)
     : unfiltered_{filter.op() == im::filter_op::always_true},
-      rows_{bind_filter(filter, with_latest_types(names, source))} {
+      rows_{bind_filter(filter, with_promoted_dates(names, source))} {
     rows_.for_each_predicate([&](const predicate& test) { columns_.insert(test.field); });
     for (const auto& [id, spec] : source.specs) partitions_.emplace(id, project(rows_, spec));
 }

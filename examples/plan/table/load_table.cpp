@@ -104,7 +104,6 @@ table read_table(const json::value& metadata) {
         fail("format version {} is not supported, only 1 to 3", version);
 
     table result;
-    result.format_version = version;
     result.location = json::string(metadata, "location");
     result.properties = read_strings(metadata, "properties");
     read_schemas(metadata, result);

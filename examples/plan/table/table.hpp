@@ -39,7 +39,6 @@ struct snapshot {
 struct table {
     std::filesystem::path directory;
     std::filesystem::path metadata_folder;
-    int format_version = 0;
     std::string location;
     std::map<std::string, std::string> properties;
     std::map<int, schema> schemas;

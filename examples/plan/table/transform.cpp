@@ -2,7 +2,7 @@
 
 #include "support/text.hpp"
 
-#include <icemetrics/core.hpp>
+#include <murmurhash.h>
 
 #include <algorithm>
 #include <chrono>
@@ -42,6 +42,12 @@ std::string bytes_to_hash(const data_type& type, const value& input) {
     std::string bytes = big_endian_bytes(floor_div(number, type.ticks_per_microsecond()), 8);
     std::ranges::reverse(bytes);
     return bytes;
+}
+
+integer bucket_of(const std::string& bytes, int buckets) {
+    std::uint32_t hash = 0;
+    lmmh_x86_32(bytes.data(), static_cast<unsigned>(bytes.size()), 0, &hash);
+    return integer{hash & 0x7FFFFFFFU} % buckets;
 }
 
 value truncated(const data_type& type, const value& input, int width) {
@@ -116,9 +122,7 @@ data_type transform::result_type(const data_type& source) const {
 value transform::apply(const data_type& source, const value& input) const {
     switch (id) {
     case transform_id::identity: return input;
-    case transform_id::bucket:
-        return integer{icemetrics::detail::murmur3(bytes_to_hash(source, input)) & 0x7FFFFFFFU} %
-               width;
+    case transform_id::bucket: return bucket_of(bytes_to_hash(source, input), width);
     case transform_id::truncate: return truncated(source, input, width);
     case transform_id::none:
     case transform_id::unknown: return {};

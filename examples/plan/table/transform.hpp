@@ -17,6 +17,10 @@ struct transform {
 
     bool operator==(const transform&) const = default;
 
+    /// Whether a greater value never has a smaller result, and only null has the result null.
+    [[nodiscard]] bool keeps_order() const {
+        return id != transform_id::bucket && id < transform_id::none;
+    }
     [[nodiscard]] bool accepts(const data_type& source) const;
     [[nodiscard]] data_type result_type(const data_type& source) const;
 

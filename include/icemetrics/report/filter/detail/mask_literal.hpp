@@ -123,14 +123,25 @@ inline bool looks_like_a_time(std::string_view text) noexcept {
            take_fraction(text) >= 0 && text.empty();
 }
 
+/// Java reads a timestamp in nanoseconds unless it has one to six digits of a second, and takes one
+/// that does not fit for a plain string.
+inline bool overflows_in_java(std::string_view text, std::int64_t micros) noexcept {
+    if (micros >= INT64_MIN / 1000 && micros <= INT64_MAX / 1000) return false;
+    const std::size_t point = text.find('.');
+    return point == text.npos ||
+           text.substr(point + 1, text.find_first_of("Z+-", point) - point - 1).size() > 6;
+}
+
 inline mask_text mask_string(std::string_view text, masking style, lazy_now& now) noexcept {
     if (text.empty() || !is_digit(text[0])) return conceal(text, style);
     std::string_view rest = text;
     if (const auto day = take_iso_date(rest)) {
         if (rest.empty())
             return mask_date(*day, std::chrono::floor<std::chrono::days>(now.get()).count());
-        if (const auto micros = parse_iso_time_of_day(rest))
-            return mask_timestamp(*day * 86'400'000'000 + *micros, now.get().count());
+        if (const auto time = parse_iso_time_of_day(rest)) {
+            const std::int64_t micros = *day * 86'400'000'000 + *time;
+            if (!overflows_in_java(text, micros)) return mask_timestamp(micros, now.get().count());
+        }
     }
     return looks_like_a_time(text) ? "(time)" : conceal(text, style);
 }

@@ -3,6 +3,7 @@ package lab;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.OffsetDateTime;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
@@ -65,8 +66,7 @@ final class Sink {
   private Record row(long id, int region) {
     return GenericRecord.create(table.schema())
         .copy(
-            java.util.Map.of(
-                "id", id, "ts", START.plusMinutes(id), "region", region, "customer", "c-" + id));
+            Map.of("id", id, "ts", START.plusMinutes(id), "region", region, "customer", "c-" + id));
   }
 
   private DataFile data(JsonNode file) throws IOException {
@@ -77,7 +77,8 @@ final class Sink {
         new InternalRecordWrapper(table.schema().asStruct()).wrap(row(first, region)));
     EncryptedOutputFile output = names.newOutputFile();
     DataWriter<Record> writer =
-        writers.newDataWriter(output, table.spec(), table.spec().isPartitioned() ? partition : null);
+        writers.newDataWriter(
+            output, table.spec(), table.spec().isPartitioned() ? partition : null);
     try (writer) {
       for (long id = first; id < first + file.get(1).asLong(); id++) {
         writer.write(row(id, region));

@@ -40,7 +40,8 @@ public final class SparkShell extends SparkListener {
     PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
     System.setOut(System.err);
     SparkShell shell = new SparkShell();
-    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    BufferedReader in =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     try {
       for (String line = in.readLine(); line != null; line = in.readLine()) {
         answers.println(shell.answer(JSON.readTree(line)));
@@ -68,7 +69,10 @@ public final class SparkShell extends SparkListener {
     ObjectNode answer = JSON.createObjectNode();
     if (request.has("start")) {
       SparkConf conf = new SparkConf();
-      request.get("start").properties().forEach(it -> conf.set(it.getKey(), it.getValue().asText()));
+      request
+          .get("start")
+          .properties()
+          .forEach(it -> conf.set(it.getKey(), it.getValue().asText()));
       spark = SparkSession.builder().config(conf).getOrCreate();
       spark.sparkContext().addSparkListener(this);
       return answer.put("application", spark.sparkContext().applicationId());

@@ -1,5 +1,6 @@
 package lab;
 
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.iceberg.CatalogUtil;
@@ -13,7 +14,7 @@ public final class Witness implements MetricsReporter {
   static final Queue<String> SEEN = new ConcurrentLinkedQueue<>();
 
   private static final MetricsReporter EXAMPLE =
-      CatalogUtil.loadMetricsReporter(java.util.Map.of("metrics-reporter-impl", "LogEveryReport"));
+      CatalogUtil.loadMetricsReporter(Map.of("metrics-reporter-impl", "LogEveryReport"));
 
   @Override
   public void report(MetricsReport report) {

@@ -27,7 +27,8 @@ final class BigTable {
     PartitionSpec spec = PartitionSpec.builderFor(schema).day("c1").build();
     Pointer pointer =
         new Pointer(
-            folder, TableMetadata.newTableMetadata(schema, spec, "s3://warehouse/db/big", Map.of()));
+            folder,
+            TableMetadata.newTableMetadata(schema, spec, "s3://warehouse/db/big", Map.of()));
     Table table = new BaseTable(pointer, "big", report -> {});
     Dice dice = new Dice(0);
     RandomFiles files = new RandomFiles(dice, new Values(dice), table);

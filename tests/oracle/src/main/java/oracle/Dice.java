@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 
 /** Seeded choices. */
 final class Dice {
@@ -11,7 +12,7 @@ final class Dice {
 
   Dice(long seed) {
     // Neighbouring seeds would begin alike.
-    random = new Random(new java.util.SplittableRandom(seed).nextLong());
+    random = new Random(new SplittableRandom(seed).nextLong());
   }
 
   /** Both ends are included. */

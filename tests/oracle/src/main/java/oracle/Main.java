@@ -20,6 +20,7 @@ public final class Main {
       }
       case "odd-reports" -> OddReports.print();
       case "big-table" -> BigTable.build(Path.of(rest.get(0)));
+      case "time" -> Timings.print(rest.get(0));
       case "catalog" -> RestCatalog.serve(rest);
       default -> {
         System.err.println("usage: oracle.py COMMAND, as in tests/oracle/README.md");

@@ -54,7 +54,8 @@ final class OddReports {
             .snapshotId(1)
             .schemaId(0)
             .filter(filter)
-            .scanMetrics(ScanMetricsResult.fromScanMetrics(ScanMetrics.of(new DefaultMetricsContext())))
+            .scanMetrics(
+                ScanMetricsResult.fromScanMetrics(ScanMetrics.of(new DefaultMetricsContext())))
             .build();
     ObjectNode line = Lines.object().put("name", name).put("text", report.toString());
     try {

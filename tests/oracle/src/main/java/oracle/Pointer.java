@@ -37,14 +37,14 @@ final class Pointer implements TableOperations {
     Files.writeString(metadata.resolve("version-hint.text"), "1\n");
   }
 
-  /** Refuses that many attempts, as if another writer had come first. */
+  /** Refuses that many attempts to add a snapshot, as if another writer had come first. */
   void conflict(int attempts) {
     conflicts = attempts;
   }
 
   @Override
   public void commit(TableMetadata base, TableMetadata next) {
-    if (conflicts > 0) {
+    if (conflicts > 0 && next.snapshots().size() > base.snapshots().size()) {
       conflicts--;
       throw new CommitFailedException("Another writer came first");
     }

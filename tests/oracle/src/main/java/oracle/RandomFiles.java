@@ -107,7 +107,11 @@ final class RandomFiles {
     return builder
         .withMetrics(
             new Metrics(
-                records, null, null, null, null,
+                records,
+                null,
+                null,
+                null,
+                null,
                 Map.of(id, Conversions.toByteBuffer(Types.StringType.get(), target.location())),
                 Map.of(id, Conversions.toByteBuffer(Types.StringType.get(), last))))
         .build();
@@ -188,7 +192,12 @@ final class RandomFiles {
     }
     boolean bounded = dice.percent(93);
     return new Metrics(
-        rows, null, counts, nulls, dice.percent(85) ? nans : null,
-        bounded ? lower : null, bounded ? upper : null);
+        rows,
+        null,
+        counts,
+        nulls,
+        dice.percent(85) ? nans : null,
+        bounded ? lower : null,
+        bounded ? upper : null);
   }
 }

@@ -88,6 +88,9 @@ final class RandomHistory {
     if (Values.hasLiterals(source.type()) && !isPartitionSource(source)) {
       String column = table.schema().findColumnName(source.fieldId());
       Transform<?, ?> transform = values.transform(source.type());
+      if (transform.isIdentity() && source.type() instanceof Types.FixedType) {
+        return; // Java writes such a value with a length, so that its manifests are not valid Avro
+      }
       table.updateSpec().addField("p" + named++, Expressions.transform(column, transform)).commit();
     }
   }
@@ -156,7 +159,11 @@ final class RandomHistory {
     replaced.get(0).deletes().stream()
         .min(Comparator.comparing(deletes -> deletes.location()))
         .ifPresent(rewrite::deleteFile);
-    rewrite.addFile(files.data()).commit();
+    DataFile merged = files.data();
+    if (merged.recordCount() <= replaced.stream().mapToLong(it -> it.file().recordCount()).sum()) {
+      rewrite.addFile(merged);
+    }
+    rewrite.commit();
   }
 
   private boolean isPartitionSource(Types.NestedField field) {

@@ -18,7 +18,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /**
- * Makes up scans of a table. It leaves out the two kinds of filter on which Java loses files, which
+ * Makes up scans of a table. It leaves out the kinds of filter on which Java is wrong, which
  * docs/icemetrics-plan.md lists.
  */
 final class RandomScans {
@@ -45,7 +45,8 @@ final class RandomScans {
     scan.set("filter", dice.percent(4) ? BooleanNode.TRUE : filter(schema, 3));
     scan.putNull("select");
     if (dice.percent(25)) {
-      List<String> names = TypeUtil.indexNameById(schema.asStruct()).values().stream().sorted().toList();
+      List<String> names =
+          TypeUtil.indexNameById(schema.asStruct()).values().stream().sorted().toList();
       dice.some(names, 3).forEach(scan.putArray("select")::add);
     }
     return scan;
@@ -70,11 +71,13 @@ final class RandomScans {
     return partitionFields.stream().filter(each -> each.sourceId() == field.fieldId()).toList();
   }
 
+  private boolean isIdentityPartition(Types.NestedField field) {
+    return partitioning(field).stream().anyMatch(each -> each.transform().isIdentity());
+  }
+
   private Transform<?, ?> transform(Types.NestedField field) {
     List<PartitionField> fields = partitioning(field);
-    if (!Values.hasLiterals(field.type())
-        || fields.stream().anyMatch(each -> each.transform().isIdentity())
-        || dice.percent(75)) {
+    if (!Values.hasLiterals(field.type()) || isIdentityPartition(field) || dice.percent(75)) {
       return Transforms.identity();
     }
     Transform<?, ?> own = fields.isEmpty() ? null : dice.one(fields).transform();
@@ -89,7 +92,11 @@ final class RandomScans {
     Transform<?, ?> transform = transform(field);
     Type type = transform.getResultType(field.type());
 
-    String operator = dice.one(operators(type));
+    List<String> operators = operators(type);
+    if (type instanceof Types.TimestampNanoType && isIdentityPartition(field)) {
+      operators.removeAll(List.of("in", "not-in"));
+    }
+    String operator = dice.one(operators);
     ObjectNode node = Lines.object().put("type", operator);
     String column = schema.findColumnName(field.fieldId());
     if (transform.isIdentity()) {

@@ -67,7 +67,8 @@ final class RandomTable {
     }
     pointer.save();
     Lines.write(folder.resolve("commits.jsonl"), commits(table, reports));
-    Lines.write(folder.resolve("scans.jsonl"), scans(table, new RandomScans(dice, values, table), scans));
+    Lines.write(
+        folder.resolve("scans.jsonl"), scans(table, new RandomScans(dice, values, table), scans));
   }
 
   private static Schema schema(Dice dice, Values values, int version) {

@@ -176,7 +176,8 @@ final class RestCatalog {
             .header("Content-Type", "application/json")
             .POST(HttpRequest.BodyPublishers.ofByteArray(body))
             .build();
-    HttpResponse<String> response = Forwarder.CLIENT.send(request, HttpResponse.BodyHandlers.ofString());
+    HttpResponse<String> response =
+        Forwarder.CLIENT.send(request, HttpResponse.BodyHandlers.ofString());
     if (response.statusCode() != 204) {
       throw new IOException(response.body());
     }

@@ -23,8 +23,22 @@ final class Values {
   private static final long NEW_YEAR_2024 = 19_723;
   private static final List<String> VERSION_1 =
       List.of(
-          "boolean", "int", "int", "long", "float", "double", "decimal(9, 2)", "decimal(30, 6)",
-          "date", "time", "timestamp", "timestamptz", "string", "string", "uuid", "fixed[3]",
+          "boolean",
+          "int",
+          "int",
+          "long",
+          "float",
+          "double",
+          "decimal(9, 2)",
+          "decimal(30, 6)",
+          "date",
+          "time",
+          "timestamp",
+          "timestamptz",
+          "string",
+          "string",
+          "uuid",
+          "fixed[3]",
           "binary");
   private static final List<String> VERSION_3 =
       List.of("timestamp_ns", "timestamptz_ns", "variant", "unknown", "geometry", "geography");
@@ -56,8 +70,14 @@ final class Values {
   Transform<?, ?> transform(Type type) {
     return dice.one(
         Stream.of(
-                "identity", "identity", "year", "month", "day", "hour",
-                "bucket[" + dice.between(1, 9) + "]", "truncate[" + dice.between(1, 4) + "]")
+                "identity",
+                "identity",
+                "year",
+                "month",
+                "day",
+                "hour",
+                "bucket[" + dice.between(1, 9) + "]",
+                "truncate[" + dice.between(1, 4) + "]")
             .<Transform<?, ?>>map(Transforms::fromString)
             .filter(transform -> transform.canTransform(type))
             .toList());
