@@ -1,87 +1,127 @@
 #!/usr/bin/env python3
-"""Times `icemetrics-explain --digest` on each form of log, at one size and at ten times that.
+"""Times `icemetrics-explain --digest` beside ripgrep, at one size and at ten times that.
 
-usage: explain_reports.py PROGRAM [COUNT]
+usage: explain_reports.py PROGRAM [MEGABYTES]
 
-The reports are a generated day of COUNT, 50,000 by default, on 300 tables; the larger log repeats
-it on ten dates. It goes to a temporary file, of about 500 MB by default. The exit status is 1 if
-Java's text or wire JSON misses a target.
+The logs are the lab's, written again and again with other times and snapshots until they have
+MEGABYTES, 60 by default. Where a report is to come once in 1,000 lines, as in a real log, the
+engine's other lines fill the gaps. They go to temporary files.
 """
 
+import gzip
+import itertools
 import json
+import os
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / 'tools' / 'explain' / 'sample'))
-from make_day import Day, Report, log_line, wire_json  # noqa: E402
-
-LEAST_MEGABYTES_A_SECOND = 100
-MOST_TIME_FOR_TEN_TIMES = 12.5
-RUNS = 3
-OTHER_LINE = '26/03/09 10:00:00 INFO TaskSetManager: Finished task 7.0 in stage 3.0 (TID 91)\n'
+LAB = Path(__file__).resolve().parent.parent / 'tests' / 'fixtures' / 'lab'
+RUNS = 5
+REPORT = rb'(Scan|Commit)Report\{|report-type'
 
 
-def go_line(report: Report) -> str:
-    untyped = '{' + wire_json(report).split(',', 1)[1]
-    return f'{{"time":"2026-03-09T10:00:00Z","level":"INFO","report":{untyped}}}\n'
+def lab_lines(pattern: str) -> list[bytes]:
+    return gzip.decompress(next(LAB.glob(pattern)).read_bytes()).splitlines(True)
 
 
-FORMS: dict[str, Callable[[Report], str]] = {
-    "Java's text": log_line,
-    'Wire JSON': lambda report: log_line(report, wire_json),
-    "Go's JSON": go_line,
-    "Java's text in Docker's JSON": lambda report: json.dumps({'log': log_line(report)}) + '\n',
-    "Java's text in Spark's JSON": lambda report: json.dumps({'msg': log_line(report)}) + '\n',
-    'Ten other lines to a report': lambda report: OTHER_LINE * 10 + log_line(report),
-}
-WITH_TARGETS = list(FORMS)[:2]
+def days(lines: list[bytes], gap: int) -> Iterator[bytes]:
+    """Each report without end, after `gap` other lines. Failed commits are left out."""
+    reports = [line for line in lines if re.search(REPORT, line)]
+    others = itertools.cycle(line for line in lines if re.match(rb'[-\d/]+[T ]\S+\sINFO', line)
+                             and not re.search(REPORT + rb'|COMMIT_ERROR', line))
+    gaps = itertools.cycle([b''.join(itertools.islice(others, gap)) for _ in range(97)])
+    for day in itertools.count():
+        for line in reports:
+            yield next(gaps) + re.sub(rb'(snapshotId=|"snapshot-id":)\d{6}', rb'\g<1>1%05d' % day, line)
+
+
+def as_json(line: bytes) -> bytes:
+    return json.dumps({'ts': '2026-12-25T09:28:29.120Z', 'msg': line.decode()}).encode() + b'\n'
 
 
 @dataclass(order=True)
 class Run:
-    seconds: float  # of CPU
+    cpu: float
+    wall: float
     mebibytes: float
 
 
-def measure(program: str, log: bytes, reports: int, days: int) -> Run:
-    """The median."""
+def measure(command: list[str], before: Callable[[], None] | None = None) -> Run:
+    """The median of each figure."""
     runs = []
-    with tempfile.NamedTemporaryFile() as file:
-        for day in range(days):
-            file.write(log.replace(b'26/03/09 ', b'26/03/%02d ' % (9 + day)))
-        file.flush()
-        for _ in range(RUNS):
-            # GNU time, because a child of this process would inherit Python's own peak.
-            done = subprocess.run(['time', '-f', '%U %S %M', program, '--digest', '--json',
-                                   file.name], capture_output=True, check=True)
-            if json.loads(done.stdout)['reports'] != reports * days:
+    for _ in range(RUNS):
+        start = time.perf_counter()
+        # GNU time, because a child of this process would inherit Python's own peak.
+        with subprocess.Popen(['time', '-f', '%M', *command], stdout=subprocess.DEVNULL,
+                              stderr=subprocess.PIPE, preexec_fn=before) as child:
+            assert child.stderr
+            peak = float(child.stderr.read().split()[-1]) / 1024
+            _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            sys.exit(f'{command[0]} failed')
+        runs.append((usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak))
+    return Run(*(sorted(figures)[RUNS // 2] for figures in zip(*runs)))
+
+
+def write(path: Path, pieces: Iterator[bytes], size: float) -> int:
+    """Gives the number of reports."""
+    with path.open('wb') as file:
+        for count, piece in enumerate(pieces, 1):
+            file.write(piece)
+            if file.tell() >= size:
+                break
+    return count
+
+
+def compare(program: str, name: str, pieces: Callable[[], Iterator[bytes]], size: float) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path, cells = Path(folder, 'log'), []
+        for times in 1, 10:
+            reports = write(path, pieces(), times * size)
+            command = [program, '--digest', '--json', str(path)]
+            if json.loads(subprocess.check_output(command))['reports'] != reports:
                 sys.exit('not every report was read')
-            user, system, peak = map(float, done.stderr.split()[-3:])
-            runs.append(Run(max(user + system, 0.01), peak / 1024))
-    return sorted(runs)[RUNS // 2]
+            ours = measure(command)
+            peer = measure(['rg', '--no-mmap', '-c', 'Report[{]|report-type' if 'Wire' in name
+                            else 'Report[{]', str(path)])
+            cells.append(f'{ours.cpu / peer.cpu:.1f}x')
+    print(f'| {name} | {size / 1e6:.0f} MB | {" | ".join(cells)} | {10 * size / 1e6 / ours.cpu:,.0f} MB/s '
+          f'| {ours.mebibytes:.0f} MiB |', flush=True)
 
 
-def main(program: str, count: str = '50000') -> int:
-    reports = list(Day().reports(int(count)))
-    print('| Form | Size | Speed | Time at ten times the size | Peak memory | At ten times |\n'
-          '|---|---|---|---|---|---|')
-    missed = False
-    for name, form in FORMS.items():
-        log = ''.join(map(form, reports)).encode()
-        one, ten = (measure(program, log, len(reports), days) for days in (1, 10))
-        speed, growth = 10 * len(log) / 1e6 / ten.seconds, ten.seconds / one.seconds
-        print(f'| {name} | {len(log) / 1e6:.0f} MB | {speed:.0f} MB/s | {growth:.1f} times '
-              f'| {one.mebibytes:.0f} MiB | {ten.mebibytes:.0f} MiB |', flush=True)
-        missed |= name in WITH_TARGETS and (speed < LEAST_MEGABYTES_A_SECOND
-                                            or growth > MOST_TIME_FOR_TEN_TIMES)
-    return int(missed)
+def scale(program: str, pieces: Iterator[bytes], size: float) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(8):
+            write(Path(folder, f'{number}.log'), pieces, size)
+        cores = sorted(os.sched_getaffinity(0))
+        one, two = (measure([program, '--digest', folder],
+                            lambda: os.sched_setaffinity(0, cores[:count])) for count in (1, 2))
+    print(f'\nEight such logs of Spark take {one.wall / two.wall:.2f} times as long on one core '
+          'as on two.')
+
+
+def main(program: str, megabytes: str = '60') -> None:
+    size = float(megabytes) * 1e6
+    spark = lab_lines('spark-4*/first-day/driver.log.gz')
+    trino = lab_lines('trino-*/first-day/server.log.gz')
+    wire = subprocess.check_output([program, '--json'], input=b''.join(spark)).splitlines(True)
+    print('| Log | Size | CPU time beside ripgrep | At ten times the size | Speed then '
+          '| Peak memory then |\n|---|---|---|---|---|---|')
+    compare(program, 'Spark, a report in 1,000 lines', lambda: days(spark, 999), size)
+    compare(program, 'Trino, a report in 1,000 lines', lambda: days(trino, 999), size)
+    compare(program, "Spark's reports alone", lambda: days(spark, 0), size / 6)
+    compare(program, 'The same within JSON', lambda: map(as_json, days(spark, 0)), size / 6)
+    compare(program, 'Wire JSON alone', lambda: days(wire + [spark[0]], 0), size / 6)
+    scale(program, days(spark, 999), 2 * size)
 
 
 if __name__ == '__main__':
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    sys.exit(main(*sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -158,9 +158,11 @@ std::unique_ptr<codec> codec_for(std::string_view start) {
 
 std::size_t find_signature(std::string_view text) noexcept {
     std::size_t first = text.size();
+    const bool has_fd = text.find(zstd.rare) != text.npos; // spares one of two passes for it
     for (const signature& each : {gzip, zstd, xz, bzip2, zip}) {
         const std::size_t before = each.bytes.find(each.rare);
-        const std::string_view searched = text.substr(0, first + before);
+        const std::string_view searched =
+            text.substr(0, has_fd || each.rare != zstd.rare ? first + before : 0);
         for (auto at = searched.find(each.rare, before); at != text.npos && at - before < first;
              at = searched.find(each.rare, at + 1))
             if (each.fits(text.substr(at - before))) first = at - before;

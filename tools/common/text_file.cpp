@@ -4,6 +4,7 @@
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -100,11 +101,15 @@ text_file::~text_file() = default;
 bool text_file::read_more(std::string& out) {
     const std::size_t before = out.size();
     while (out.size() == before && decoder_->read_more(out)) {
-        if (!after_carriage_return_ && out.find('\r', before) == std::string::npos) continue;
         std::size_t kept = before;
-        for (const char c : std::string_view{out}.substr(before)) {
-            const bool ends_crlf = std::exchange(after_carriage_return_, c == '\r') && c == '\n';
-            if (!ends_crlf) out[kept++] = c == '\r' ? '\n' : c;
+        for (std::size_t at = before; at < out.size();) {
+            if (std::exchange(after_carriage_return_, false) && out[at] == '\n') ++at;
+            const std::size_t end = std::min(out.find('\r', at), out.size());
+            if (kept < at) std::memmove(&out[kept], &out[at], end - at);
+            kept += end - at;
+            after_carriage_return_ = end < out.size();
+            if (after_carriage_return_) out[kept++] = '\n';
+            at = end + 1;
         }
         out.resize(kept);
     }

@@ -17,7 +17,7 @@ namespace explain {
 /// report of a commit that succeeds counts its own retries.
 class commit_messages {
 public:
-    explicit commit_messages(std::function<void(row)> made) : made_(std::move(made)) {}
+    explicit commit_messages(std::function<void(row&&)> made) : made_(std::move(made)) {}
 
     /// Whether `take` could make anything of this entry of a log.
     static bool may_tell(std::string_view text) noexcept;
@@ -47,7 +47,7 @@ private:
     std::vector<row> take_warnings(const row& outcome, std::size_t named, std::size_t unnamed);
     void give_up_before(std::optional<log_time> now);
 
-    std::function<void(row)> made_;
+    std::function<void(row&&)> made_;
     std::deque<row> warnings_;
     std::deque<row> aborted_writes_;  // Spark names their table, which the exception does not
     std::vector<sighting> sightings_; // a ring

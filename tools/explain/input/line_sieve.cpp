@@ -1,134 +1,122 @@
 #include "line_sieve.hpp"
 
+#include "byte_search.hpp"
 #include "report_signs.hpp"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <utility>
 
 namespace explain {
 namespace {
 
-/// Every processor that the programs run on compares sixteen bytes at once.
-using sixteen = signed char __attribute__((vector_size(16)));
+using search::needle;
 
-[[gnu::always_inline]] inline sixteen load(const char* from) noexcept {
-    sixteen bytes;
-    std::memcpy(&bytes, from, sizeof bytes);
-    return bytes;
+/// `commit_messages` reads the lines that have one of these, but for the last.
+constexpr std::array<needle, 6> messages{{{"Retrying task", 7},
+                                          {"Exception", 4},
+                                          {"found to rewrite", 7},
+                                          {") is aborting", 6},
+                                          {"COMMIT_ERROR", 6},
+                                          {"metrics report: ", 5}}};
+
+constexpr std::array<needle, 9> parts_of_reports{{{"Report{", 3},
+                                                  {"Result{", 3},
+                                                  {"report-type", 6},
+                                                  {"table-name", 5},
+                                                  {"field-ids", 4},
+                                                  {"time-unit", 5},
+                                                  {"\"unit\":", 3},
+                                                  {"iceberg-version", 7},
+                                                  {go_text_start, 4}}};
+
+bool is_brace(char c) noexcept {
+    return c == '{' || c == '}';
 }
-
-/// A text to look for, by the two bytes from `rare` on; or by its only one.
-struct needle {
-    std::string_view text;
-    std::size_t rare = 0;
-};
-
-/// `commit_messages` reads the lines that have one of the first five.
-constexpr std::array<needle, 9> outside_braces{{{"Retrying task", 4},
-                                                {"Exception", 1},
-                                                {"to rewrite in", 5},
-                                                {"is aborting", 3},
-                                                {"COMMIT_ERROR", 5},
-                                                {"report: ", 5},
-                                                {" P ", 1}, // a piece of one of Kubernetes' lines
-                                                {"{"},
-                                                {"}"}}};
-
-constexpr std::array<needle, 15> within_braces{{outside_braces[0],
-                                                outside_braces[1],
-                                                outside_braces[2],
-                                                outside_braces[3],
-                                                outside_braces[4],
-                                                outside_braces[5],
-                                                outside_braces[6],
-                                                {"t{"},
-                                                {"report-type", 6},
-                                                {"table-name", 5},
-                                                {"field-ids", 5},
-                                                {"time-unit", 4},
-                                                {"\"unit\""},
-                                                {"iceberg-version", 7},
-                                                {go_text_start}}};
 
 template <const auto& Needles>
 bool has_needle_at(std::string_view text, std::size_t at) noexcept {
     return std::ranges::any_of(Needles, [&](const needle& each) {
         return text[at] == each.text[each.rare] && at >= each.rare &&
+               text[at - 1] == each.text[each.rare - 1] &&
                text.substr(at - each.rare).starts_with(each.text);
     });
 }
 
-template <const auto& Needles, std::size_t Index>
-[[gnu::always_inline]] inline sixteen pairs_of(sixteen first, sixteen second) noexcept {
-    constexpr needle each = Needles[Index];
-    constexpr auto one = static_cast<signed char>(each.text[each.rare]);
-    if constexpr (each.text.size() == 1) {
-        return first == one;
-    } else {
-        constexpr auto other = static_cast<signed char>(each.text[each.rare + 1]);
-        return (first == one) & (second == other);
-    }
+/// The first position from `at` that may be within a needle, or at a brace; else one from `end` on.
+template <const auto& Needles, bool OrBrace>
+std::size_t next_candidate(std::string_view text, std::size_t at, std::size_t end) noexcept {
+    if (at < search::reach) return at;
+    return search::on_this_processor([=]<class Processor>(Processor) {
+        const auto candidates = [](const char* bytes) {
+            return Processor::template candidates<Needles, OrBrace ? 'z' : INT8_MAX>(
+                bytes, std::make_index_sequence<Needles.size()>{});
+        };
+        constexpr std::size_t span = search::block + search::reach;
+        const std::size_t last = std::min(end, std::max(text.size(), span) - span);
+        std::size_t from = at;
+        for (; from < last; from += search::block)
+            if (const std::uint64_t bits = candidates(&text[from]); bits != 0) [[unlikely]]
+                return from + static_cast<unsigned>(std::countr_zero(bits));
+        if (from >= end) return from;
+        std::array<char, span + search::reach> padded{}; // so that no read goes beyond the text
+        text.substr(from - search::reach).copy(padded.data(), padded.size());
+        return from + static_cast<unsigned>(std::countr_zero(candidates(&padded[search::reach])));
+    });
 }
 
-/// A position within the first of the needles from `at` on, or the text's size.
-template <const auto& Needles, std::size_t... Index>
-std::size_t find_any(std::string_view text, std::size_t at, std::index_sequence<Index...>) {
-    const char* const bytes = std::to_address(text.begin());
-    for (const std::size_t size = text.size(); at + sizeof(sixteen) < size; at += sizeof(sixteen)) {
-        const sixteen first = load(bytes + at), second = load(bytes + at + 1);
-        const sixteen hits = (pairs_of<Needles, Index>(first, second) | ...);
-        using two_words = std::uint64_t __attribute__((vector_size(16)));
-        if (const auto words = two_words(hits); (words[0] | words[1]) == 0) [[likely]]
-            continue;
-        for (std::size_t lane = 0; lane < sizeof hits; ++lane)
-            if (hits[lane] != 0 && has_needle_at<Needles>(text, at + lane)) return at + lane;
-    }
-    while (at < text.size() && !has_needle_at<Needles>(text, at)) ++at;
-    return at;
+/// A position from `at` within the first of the needles, or at a brace; else `end`.
+template <const auto& Needles, bool OrBrace = false>
+std::size_t find_any(std::string_view text, std::size_t at, std::size_t end) noexcept {
+    for (; (at = next_candidate<Needles, OrBrace>(text, at, end)) < end; ++at)
+        if ((OrBrace && is_brace(text[at])) || has_needle_at<Needles>(text, at)) return at;
+    return end;
 }
 
-template <const auto& Needles>
-std::size_t find_any(std::string_view text, std::size_t at) noexcept {
-    return find_any<Needles>(text, at, std::make_index_sequence<Needles.size()>{});
-}
-
-/// Of a line with a brace. An object that is left open may go on with a report on the next line.
-bool is_telling(std::string_view line) noexcept {
+/// Of the line from `begin` to `end`, which has a brace. An object that is left open may go on with
+/// a report on the next line.
+bool is_telling(std::string_view lines, std::size_t begin, std::size_t end) noexcept {
+    const std::string_view line = lines.substr(begin, end - begin);
     if (line.starts_with(spark_event_start)) return is_a_telling_event(line);
     const bool is_docker_piece = line.starts_with(docker_start) && !has(line, R"(\n")");
-    return line[line.find_last_of("{}")] == '{' || is_docker_piece ||
-           find_any<within_braces>(line, 0) < line.size();
+    return is_docker_piece || find_any<parts_of_reports>(lines, begin, end) < end ||
+           find_any<messages>(lines, begin, end) < end ||
+           *std::find_if(line.rbegin(), line.rend(), is_brace) == '{';
 }
 
 } // namespace
 
+std::size_t start_of_line(std::string_view text, std::size_t at) noexcept {
+    return search::on_this_processor([=]<class Processor>(Processor) {
+        std::size_t end = at;
+        for (; end >= search::block; end -= search::block)
+            if (const std::uint64_t bits = Processor::line_breaks(&text[end - search::block]);
+                bits != 0)
+                return end - static_cast<unsigned>(std::countl_zero(bits));
+        return text.substr(0, end).rfind('\n') + 1;
+    });
+}
+
 std::size_t first_telling_line(std::string_view lines) noexcept {
-    for (std::size_t at = 0; (at = find_any<outside_braces>(lines, at)) < lines.size();) {
-        const std::size_t begin = lines.rfind('\n', at) + 1;
-        if (lines[at] != '{' && lines[at] != '}') return begin;
+    for (std::size_t at = 0;
+         (at = find_any<messages, true>(lines, at, lines.size())) < lines.size();) {
+        const std::size_t begin = start_of_line(lines, at);
+        if (!is_brace(lines[at])) return begin;
         at = std::min(lines.find('\n', at), lines.size());
-        if (is_telling(lines.substr(begin, at - begin))) return begin;
+        if (is_telling(lines, begin, at)) return begin;
     }
     return lines.size();
 }
 
 std::size_t count_line_breaks(std::string_view text) noexcept {
-    std::size_t count = 0;
-    while (text.size() >= sizeof(sixteen)) {
-        const std::size_t blocks = std::min<std::size_t>(text.size() / sizeof(sixteen), INT8_MAX);
-        const char* const bytes = std::to_address(text.begin());
-        sixteen sums{};
-#pragma GCC unroll 4
-        for (std::size_t block = 0; block < blocks; ++block)
-            sums -= load(bytes + block * sizeof sums) == '\n';
-        for (std::size_t lane = 0; lane < sizeof sums; ++lane)
-            count += static_cast<unsigned char>(sums[lane]);
-        text.remove_prefix(blocks * sizeof sums);
-    }
-    return count + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+    return search::on_this_processor([=]<class Processor>(Processor) {
+        std::size_t count = 0, at = 0;
+        for (; at + search::block <= text.size(); at += search::block)
+            count += static_cast<unsigned>(std::popcount(Processor::line_breaks(&text[at])));
+        return count + static_cast<std::size_t>(std::ranges::count(text.substr(at), '\n'));
+    });
 }
 
 } // namespace explain

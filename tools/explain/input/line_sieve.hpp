@@ -11,6 +11,9 @@ namespace explain {
 /// message about a commit; else their size.
 std::size_t first_telling_line(std::string_view lines) noexcept;
 
+/// Just after the last line break before `at`.
+std::size_t start_of_line(std::string_view text, std::size_t at) noexcept;
+
 std::size_t count_line_breaks(std::string_view text) noexcept;
 
 } // namespace explain

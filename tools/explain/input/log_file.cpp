@@ -79,9 +79,13 @@ void log_file::skip_dull_lines() {
     const line_number before = line_in_file_;
     for (;; fill()) {
         const std::string_view rest = std::string_view{raw_}.substr(taken_);
-        const std::string_view lines = rest.substr(0, rest.rfind('\n') + 1);
-        const std::size_t telling = first_telling_line(lines);
-        const std::size_t dull = telling < 2 ? 0 : lines.rfind('\n', telling - 2) + 1;
+        const std::string_view lines = rest.substr(0, start_of_line(rest, rest.size()));
+        std::size_t telling = first_telling_line(lines);
+        if (const std::size_t piece =
+                has_wrapped_lines_ ? lines.substr(0, telling).find("P ") : lines.npos;
+            piece != lines.npos) // of one of Kubernetes' lines, perhaps
+            telling = start_of_line(lines, piece);
+        const std::size_t dull = telling == 0 ? 0 : start_of_line(lines, telling - 1);
         line_in_file_ += count_line_breaks(lines.substr(0, dull));
         taken_ += dull;
         searched_ = 0;

@@ -18,7 +18,7 @@ std::string remark::message() const {
 
 class log_reader::state final : record_listener {
 public:
-    state(std::function<void(row)> on_row, std::function<void(remark)> on_remark,
+    state(std::function<void(row&&)> on_row, std::function<void(remark)> on_remark,
           const time_zone& zone)
         : on_row_(std::move(on_row)), on_remark_(std::move(on_remark)), zone_(zone) {}
 
@@ -38,7 +38,8 @@ public:
                 read(lines);
             });
         }
-        if (told_ == before && !messages_.has_warnings()) on_remark_({remark::kind::no_report, name, 0, "no report found"});
+        if (told_ == before && !messages_.has_warnings())
+            on_remark_({remark::kind::no_report, name, 0, "no report found"});
     }
 
     void read_lines(std::string_view file, line_number first_line, std::string_view lines) {
@@ -131,7 +132,7 @@ private:
              "handler, slog.NewJSONHandler");
     }
 
-    void give(row next) {
+    void give(row&& next) {
         ++told_;
         in_callback_ = true;
         on_row_(std::move(next));
@@ -145,11 +146,11 @@ private:
         in_callback_ = false;
     }
 
-    std::function<void(row)> on_row_;
+    std::function<void(row&&)> on_row_;
     std::function<void(remark)> on_remark_;
     time_zone zone_;
-    commit_messages messages_{[this](row made) { give(std::move(made)); }};
-    spark::event_log events_{[this](row made) {
+    commit_messages messages_{[this](row&& made) { give(std::move(made)); }};
+    spark::event_log events_{[this](row&& made) {
         made.file = file_;
         made.line = event_line_;
         made.complete();
@@ -163,7 +164,7 @@ private:
     bool in_callback_ = false;
 };
 
-log_reader::log_reader(std::function<void(row)> on_row, std::function<void(remark)> on_remark,
+log_reader::log_reader(std::function<void(row&&)> on_row, std::function<void(remark)> on_remark,
                        const time_zone& zone)
     : state_(std::make_unique<state>(std::move(on_row), std::move(on_remark), zone)) {}
 

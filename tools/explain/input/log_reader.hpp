@@ -33,7 +33,7 @@ struct remark {
 class log_reader {
 public:
     /// What the two functions throw passes through.
-    log_reader(std::function<void(row)> on_row, std::function<void(remark)> on_remark,
+    log_reader(std::function<void(row&&)> on_row, std::function<void(remark)> on_remark,
                const time_zone& zone = {});
     ~log_reader();
 

@@ -69,7 +69,7 @@ void add_folder(std::vector<one_log>& logs, const fs::path& folder) {
             add_file(logs, entry, false);
 }
 
-void read_log(const one_log& log, const time_zone& zone, const std::function<void(row)>& on_row,
+void read_log(const one_log& log, const time_zone& zone, const std::function<void(row&&)>& on_row,
               const std::function<void(remark)>& on_remark) {
     if (!log.failure.empty()) return on_remark({remark::kind::error, log.files[0], 0, log.failure});
     log_reader reader{on_row,
@@ -145,20 +145,6 @@ private:
 
     struct stopping {};
 
-    static std::size_t size_of(const row& each) {
-        std::size_t bytes = sizeof(item) + 512 + each.unknown_json.size() + each.table.size();
-        std::visit(
-            [&]<class Report>(const Report& typed) {
-                if constexpr (im::builtin_report<Report>)
-                    for (const auto& [key, value] : typed.metadata)
-                        bytes += key.size() + value.size();
-                if constexpr (std::same_as<Report, im::scan_report>)
-                    bytes += typed.filter.footprint() + 64 * typed.projected_field_names.size();
-            },
-            each.report);
-        return bytes;
-    }
-
     void change(const std::function<void()>& how) {
         const std::lock_guard lock{mutex_};
         how();
@@ -181,14 +167,14 @@ private:
 
     void read(std::size_t own) {
         batch filling;
-        const auto add = [&](item next, std::size_t bytes) {
-            if (filling.items.empty()) filling.items.reserve(16);
-            filling.items.push_back(std::move(next));
+        const auto add = [&](auto&& next, std::size_t bytes) {
+            if (filling.items.empty()) filling.items.reserve(batch_bytes / sizeof(item));
+            filling.items.emplace_back(std::forward<decltype(next)>(next));
             if ((filling.bytes += bytes) >= batch_bytes) hand_over(own, std::exchange(filling, {}));
         };
         read_log((*logs_)[own], zone_,
-                 [&](row each) {
-                     const std::size_t bytes = size_of(each);
+                 [&](row&& each) {
+                     const std::size_t bytes = each.footprint();
                      add(std::move(each), bytes);
                  },
                  [&](remark said) { add(std::move(said), sizeof(item)); });
@@ -223,7 +209,7 @@ private:
 } // namespace
 
 void read_logs(const std::vector<std::string>& paths, const time_zone& zone,
-               const std::function<void(row)>& on_row,
+               const std::function<void(row&&)>& on_row,
                const std::function<void(remark)>& on_remark) {
     std::vector<one_log> logs;
     bool may_be_live = false; // a pipe's reports are shown as they arrive
@@ -236,7 +222,7 @@ void read_logs(const std::vector<std::string>& paths, const time_zone& zone,
         path != "-" && fs::is_directory(status) ? add_folder(logs, path)
                                                 : add_file(logs, path, true);
     }
-    const std::function<void(row)> take = [&](row each) {
+    const std::function<void(row&&)> take = [&](row&& each) {
         has_rows = true, on_row(std::move(each));
     };
     const std::size_t workers = std::min<std::size_t>({logs.size(), usable_cores(), 32});

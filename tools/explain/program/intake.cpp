@@ -20,7 +20,7 @@ public:
 
     int run() {
         read_logs(
-            options_->files, options_->zone, [this](row each) { take(std::move(each)); },
+            options_->files, options_->zone, [this](row&& each) { take(std::move(each)); },
             [this](const remark& said) { hear(said); });
         if (rows_ > 0) out_->finish(losses());
         for (const auto& [message, count] : messages_)
@@ -36,7 +36,7 @@ public:
     }
 
 private:
-    void take(row each) {
+    void take(row&& each) {
         const selection& wanted = options_->wanted;
         ++rows_;
         if (wanted.needs_time() && !(each.time && wanted.has_time(*each.time))) {

@@ -35,7 +35,7 @@ class each_report final : public mode {
 public:
     explicit each_report(const options& chosen) : options_(&chosen) {}
 
-    void take(row each) override {
+    void take(row&& each) override {
         const auto* unknown = std::get_if<im::unknown_report>(&each.report);
         if (!options_->wanted.has_table_of(each)) return;
         selected_any_ = true;
@@ -65,7 +65,7 @@ class rows_mode final : public mode {
 public:
     explicit rows_mode(const options& chosen) : options_(&chosen) {}
 
-    void take(row each) override {
+    void take(row&& each) override {
         names_.add(each.table, names_its_table_whole(each));
         operations_.add(std::move(each));
     }
@@ -96,7 +96,7 @@ public:
         if (chosen.baseline) earlier_ = read_baseline(*chosen.baseline);
     }
 
-    void take(row each) override { ledger_.add(std::move(each)); }
+    void take(row&& each) override { ledger_.add(std::move(each)); }
 
     void finish(const std::vector<std::string>& losses) override {
         options_->summary ? print_summary() : print_digest(losses);

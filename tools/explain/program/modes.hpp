@@ -15,7 +15,7 @@ public:
 
     /// Takes the rows of the wanted times. Each mode selects the tables itself, since a table's
     /// name may show only later.
-    virtual void take(row each) = 0;
+    virtual void take(row&& each) = 0;
 
     /// After the last row. `losses` are sentences on what could not be read.
     virtual void finish(const std::vector<std::string>& losses) = 0;

@@ -56,7 +56,7 @@ public:
             own.count = 0;
         }
         if (++own.count * 8 > own.slots.size() * 7) {
-            std::vector<Kept> larger(own.count * 4 / 3 + 2);
+            std::vector<Kept> larger(own.count * 4 / 3 + 16);
             for (const Kept each : own.slots)
                 if (each != 0) larger[slot_of(larger, each)] = each;
             own.slots = std::move(larger);
@@ -79,7 +79,7 @@ private:
     }
 
     static std::size_t slot_of(const std::vector<Kept>& slots, Kept kept) noexcept {
-        std::size_t at = kept % slots.size();
+        auto at = static_cast<std::size_t>((kept & UINT32_MAX) * std::uint64_t{slots.size()} >> 32);
         while (slots[at] != 0 && slots[at] != kept) at = at + 1 == slots.size() ? 0 : at + 1;
         return at;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -42,18 +43,23 @@ std::string_view take_form(std::string_view& text, std::string_view form) {
     return start;
 }
 
+int number_in(std::string_view digits) {
+    int number = 0;
+    std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), number);
+    return number;
+}
+
 /// Takes `+01:00`, `+0100` or, where nothing else can be meant, `+01`.
 std::optional<minutes> take_offset(std::string_view& text, bool may_be_short) {
     if (!text.starts_with('+') && !text.starts_with('-')) return std::nullopt;
     std::string_view rest = text.substr(1), digits;
     for (const std::string_view form : {"00:00", "0000", "00"})
         if (digits.empty() && (may_be_short || form.size() > 2)) digits = take_form(rest, form);
-    log_time midnight;
-    if (digits.empty() || (!rest.empty() && is_digit(rest[0])) || digits.substr(0, 2) > "18" ||
-        !cctz::parse("%Ez", text[0] + std::string{digits}, {}, &midnight))
+    const int hours = number_in(digits.substr(0, 2));
+    const int more = digits.size() > 2 ? number_in(digits.substr(digits.size() - 2)) : 0;
+    if (digits.empty() || (!rest.empty() && is_digit(rest[0])) || hours > 18 || more > 59)
         return std::nullopt;
-    text = rest;
-    return -std::chrono::duration_cast<minutes>(midnight.time_since_epoch());
+    return minutes{(std::exchange(text, rest)[0] == '-' ? -1 : 1) * (60 * hours + more)};
 }
 
 /// Takes a zone's offset, abbreviation or name. `word` is left as what may have been one.
@@ -61,9 +67,11 @@ std::optional<time_zone> take_zone(std::string_view& text, std::string_view& wor
     std::string_view rest = text;
     const bool spaced = !take_form(rest, " ").empty();
     const bool bracketed = !take_form(rest, "[").empty();
-    word = rest.substr(0, rest.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/_"
-                                                 "abcdefghijklmnopqrstuvwxyz"));
+    word = {rest.begin(), std::ranges::find_if_not(rest, [](char c) {
+                return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == '/';
+            })};
     const bool is_name =
+        word.find('/') != word.npos &&
         std::ranges::any_of(areas, [&](std::string_view area) { return word.starts_with(area); });
     if (is_name) word = rest.substr(0, rest.find_first_of(" \t]\",)"));
     rest.remove_prefix(word.size());
@@ -85,39 +93,51 @@ std::optional<time_zone> take_zone(std::string_view& text, std::string_view& wor
     return zone;
 }
 
-/// Takes the time that begins `text`. cctz wants a whole text in one spelling, so that is made
-/// first.
-std::optional<stamp> take_time(std::string_view& text, const time_zone& usual) {
-    std::string iso;
+/// Takes the date and the time of day that begin `text`, whichever way a log spells them.
+std::optional<cctz::civil_second> take_civil_time(std::string_view& text, milliseconds& fraction) {
+    std::string_view date;
     for (const std::string_view form : {"0000-00-00", "0000/00/00", "00/00/00"})
-        if (iso.empty()) iso = take_form(text, form);
-    if (iso.empty()) return std::nullopt;
-    if (iso[2] == '/') iso.insert(0, "20");
-    iso[4] = iso[7] = '-';
-
+        if (date.empty()) date = take_form(text, form);
+    if (date.empty()) return std::nullopt;
     std::string_view clock = take_form(text, " 00:00");
     if (clock.empty()) clock = take_form(text, "T00:00");
     const std::string_view seconds = clock.empty() ? clock : take_form(text, ":00");
-    iso.append(" ").append(clock.empty() ? "00:00" : clock.substr(1));
-    iso += seconds.empty() ? ":00" : seconds;
     if (!seconds.empty() && text.size() > 1 && (text[0] == '.' || text[0] == ',') &&
         is_digit(text[1])) {
-        const std::size_t end = std::min(text.find_first_not_of("0123456789", 1), text.size());
-        iso.append(".").append(text.substr(1, std::min<std::size_t>(end - 1, 3)));
-        text.remove_prefix(end);
+        text.remove_prefix(1);
+        for (int scale = 100; !text.empty() && is_digit(text[0]);
+             scale /= 10, text.remove_prefix(1))
+            fraction += milliseconds{(text[0] - '0') * scale};
     }
+    const auto from_end = [](std::string_view digits, std::size_t back) {
+        return digits.empty() ? 0 : number_in(digits.substr(digits.size() - back));
+    };
+    const int month = from_end(date, 5), day = from_end(date, 2), hour = from_end(clock, 5),
+              minute = from_end(clock, 2);
+    const cctz::civil_second time{number_in(date) + (date[2] == '/' ? 2000 : 0),
+                                  month,
+                                  day,
+                                  hour,
+                                  minute,
+                                  std::min(from_end(seconds, 2), 59)};
+    const bool exists = time.month() == month && time.day() == day && time.hour() == hour &&
+                        time.minute() == minute;
+    return exists ? std::optional{time} : std::nullopt;
+}
 
+std::optional<stamp> take_time(std::string_view& text, const time_zone& usual) {
+    milliseconds fraction{};
+    const auto civil = take_civil_time(text, fraction);
+    if (!civil) return std::nullopt;
     std::string_view word;
     const std::optional<time_zone> named = take_zone(text, word);
-    stamp read;
-    if (!cctz::parse("%Y-%m-%d %H:%M:%E*S", iso, usual, &read.time)) return std::nullopt;
-    if (!word.empty() && word == usual.lookup(read.time).abbr && word != "GMT" && word != "UTC") {
-        if (!named) text.remove_prefix(text.find(word) + word.size());
-        if (!named || word == "PST" || word == "BST") return read; // also Manila's and Dhaka's
-    }
-    if (named && named != usual) cctz::parse("%Y-%m-%d %H:%M:%E*S", iso, *named, &read.time);
-    read.in_doubt = std::ranges::find(ambiguous, word) != ambiguous.end();
-    return read;
+    const bool is_ambiguous = std::ranges::find(ambiguous, word) != ambiguous.end();
+    if (is_ambiguous) text.remove_prefix(text.find(word) + word.size());
+    // Manila and Dhaka use two more of the abbreviations.
+    const bool is_usual = (is_ambiguous || word == "PST" || word == "BST") &&
+                          word == usual.lookup(cctz::convert(*civil, usual)).abbr;
+    return stamp{cctz::convert(*civil, named && !is_usual ? *named : usual) + fraction,
+                 is_ambiguous && !is_usual};
 }
 
 /// In seconds, milliseconds, microseconds or nanoseconds: only one of them gives a year from

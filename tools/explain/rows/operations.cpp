@@ -9,7 +9,7 @@ namespace explain {
 namespace {
 
 constexpr std::size_t most_held_rows = 2048;
-constexpr std::size_t most_held_bytes = 4 << 20;
+constexpr std::size_t most_held_bytes = 8 << 20;
 constexpr std::int64_t millisecond = 1'000'000;
 
 constexpr std::array<std::string_view, 16> metadata_tables{
@@ -68,13 +68,13 @@ bool names_its_table_whole(const row& each) noexcept {
 operations::operations(receiver settled, std::size_t remembered)
     : settled_(std::move(settled)), seen_(remembered), scans_by_source_(remembered) {}
 
-arrival operations::add(row each) {
-    const std::string json = each.report_json();
-    held_row next{std::move(each), role::other, json.size()};
+arrival operations::add(row&& each) {
+    const std::size_t bytes = each.footprint();
+    held_row& next = held_.emplace_back(std::move(each), bytes);
     const auto* commit = std::get_if<im::commit_report>(&next.each.report);
     if (commit && commit->snapshot_id != 0)
         next.counts_as = take_commit(next, *commit);
-    else if (is_repeat(next.each, json))
+    else if (is_repeat(next.each))
         next.counts_as = role::repeat;
     else if (commit)
         next.counts_as = role::commit;
@@ -92,16 +92,15 @@ arrival operations::add(row each) {
                            : next.follows_attempts        ? arrival::another_attempt
                                                           : arrival::first;
     held_bytes_ += next.bytes;
-    held_.push_back(std::move(next));
     while (held_.size() > most_held_rows || held_bytes_ > most_held_bytes) settle_first();
     return result;
 }
 
 /// The same text at the same time is the same report. Where neither its timer nor its time sets it
 /// apart, only its place does. What is made from messages changes here, so its text is no guide.
-bool operations::is_repeat(const row& each, std::string_view json) {
+bool operations::is_repeat(const row& each) {
     const bool is_made = each.source == source::messages;
-    fingerprint print = fingerprint{is_made ? each.table : json}
+    fingerprint print = fingerprint{is_made ? each.table : each.report_json()}
                             .with(each.report.index())
                             .with(each.query)
                             .with(static_cast<int>(each.source));
@@ -151,7 +150,7 @@ role operations::take_scan(held_row& next, const im::scan_report& scan) {
     const held_row* last = numbered(next.earlier_scan);
     if (last && is_trino_query(each) && last->each.thread != each.thread)
         explain_scans_by(each, false);
-    file_next_under(job);
+    file_newest_under(job);
     return role::scan;
 }
 
@@ -181,15 +180,15 @@ role operations::take_commit(held_row& next, const im::commit_report& commit) {
             return role::attempt;
         if (other->counts_as == role::retry) return role::retry;
         other->counts_as = role::attempt;
-    } else if (seen_.contains(snapshot.with(attempts - 1))) {
+    } else if (attempts > 1 && seen_.contains(snapshot.with(attempts - 1))) {
         next.follows_attempts = true;
         return role::retry;
     } else if (seen_.contains(snapshot.with(static_cast<std::uint64_t>(attempts) + 1))) {
         next.follows_attempts = true;
         return role::attempt;
     }
-    file_next_under(snapshot);
-    file_next_under(job_of("commit", each));
+    file_newest_under(snapshot);
+    file_newest_under(job_of("commit", each));
 
     const auto removed = commit.metrics[im::commit_metric::removed_data_files];
     const held_row* scan = last_with(job_of("scan", each));
@@ -231,19 +230,22 @@ operations::held_row* operations::last_with(fingerprint key) noexcept {
     return found == last_numbers_.end() ? nullptr : numbered(found->second);
 }
 
-void operations::file_next_under(fingerprint key) {
-    if (last_numbers_.size() > 8 * most_held_rows)
-        std::erase_if(last_numbers_,
-                      [this](const auto& entry) { return entry.second < first_number_; });
-    last_numbers_[key.bits()] = first_number_ + held_.size();
+void operations::file_newest_under(fingerprint key) {
+    std::array<std::uint64_t, 2>& keys = held_.back().keys;
+    keys = {key.bits(), keys[0]};
+    last_numbers_[key.bits()] = first_number_ + held_.size() - 1;
 }
 
 void operations::settle_first() {
-    held_row first = std::move(held_.front());
+    held_row& first = held_.front();
+    for (const std::uint64_t key : first.keys)
+        if (const auto filed = key == 0 ? last_numbers_.end() : last_numbers_.find(key);
+            filed != last_numbers_.end() && filed->second == first_number_)
+            last_numbers_.erase(filed);
+    settled_(first.each, first.counts_as);
+    held_bytes_ -= first.bytes;
     held_.pop_front();
     ++first_number_;
-    held_bytes_ -= first.bytes;
-    settled_(first.each, first.counts_as);
 }
 
 void operations::finish() {

@@ -3,6 +3,7 @@
 #include "fingerprints.hpp"
 #include "row.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -24,10 +25,13 @@ enum class arrival : std::uint8_t {
 class operations {
 public:
     struct held_row {
+        held_row(row&& arrived, std::size_t size) : each(std::move(arrived)), bytes(size) {}
+
         row each;
-        role counts_as;
-        std::size_t bytes = 0;
-        std::uint64_t earlier_scan = 0; ///< Of its query and table, by number.
+        role counts_as = role::other;
+        std::size_t bytes;
+        std::array<std::uint64_t, 2> keys{}; ///< Under which later rows find it.
+        std::uint64_t earlier_scan = 0;      ///< Of its query and table, by number.
         bool follows_attempts = false;
     };
 
@@ -37,7 +41,7 @@ public:
     /// A repeat is recognised among at least the last `remembered` reports.
     operations(receiver settled, std::size_t remembered);
 
-    arrival add(row each);
+    arrival add(row&& each);
 
     /// Settles all that are held back.
     void finish();
@@ -46,7 +50,7 @@ public:
     [[nodiscard]] const std::deque<held_row>& held() const noexcept { return held_; }
 
 private:
-    bool is_repeat(const row& each, std::string_view json);
+    bool is_repeat(const row& each);
     bool was_told_by_another(const row& each, const im::scan_report& scan);
     role take_scan(held_row& next, const im::scan_report& scan);
     role take_commit(held_row& next, const im::commit_report& commit);
@@ -55,7 +59,7 @@ private:
 
     held_row* numbered(std::uint64_t number) noexcept;
     held_row* last_with(fingerprint key) noexcept;
-    void file_next_under(fingerprint key);
+    void file_newest_under(fingerprint key);
     void settle_first();
 
     receiver settled_;

@@ -88,6 +88,20 @@ void row::complete() {
         table = engine.empty() || engine == "trino" ? unquoted(logged_table()) : logged_table();
 }
 
+std::size_t row::footprint() const noexcept {
+    std::size_t bytes = sizeof *this + 512 + unknown_json.size() + 2 * table.size() + query.size();
+    if (const auto* scan = std::get_if<im::scan_report>(&report))
+        bytes += scan->filter.footprint() + 64 * scan->projected_field_names.size();
+    if (const auto* failure = std::get_if<im::failure_report>(&report))
+        bytes += failure->reason.size() + (failure->scan ? failure->scan->filter.footprint() : 0);
+    return bytes + of_known<std::size_t>(report, [](const auto& typed) {
+               std::size_t texts = 0;
+               for (const auto& [key, value] : typed.metadata)
+                   texts += 64 + key.size() + value.size();
+               return texts;
+           });
+}
+
 std::string row::report_json() const {
     if (const auto* unknown = std::get_if<im::unknown_report>(&report))
         return unknown_json.empty() ? json::serialize(json::object{{"report-type", unknown->type}})

@@ -64,6 +64,9 @@ struct row {
     [[nodiscard]] std::string_view logged_table() const noexcept;
     [[nodiscard]] std::string_view metadata(std::string_view key) const noexcept;
 
+    /// About how many bytes of memory it holds.
+    [[nodiscard]] std::size_t footprint() const noexcept;
+
     /// The report as wire JSON.
     [[nodiscard]] std::string report_json() const;
 };

@@ -19,7 +19,7 @@ namespace explain::spark {
 class event_log {
 public:
     /// `made` takes rows that lack only their file and line.
-    explicit event_log(std::function<void(row)> made) : made_(std::move(made)) {}
+    explicit event_log(std::function<void(row&&)> made) : made_(std::move(made)) {}
 
     /// A rolled file has no first event, and is named `events_2_APPLICATION`.
     void learn_from_name(std::string_view path);
@@ -48,7 +48,7 @@ private:
     void take_values(std::int64_t id, const boost::json::array& updates);
     void make_reports(std::int64_t id, const execution& query, const values& posted);
 
-    std::function<void(row)> made_;
+    std::function<void(row&&)> made_;
     std::string application_;
     std::map<std::int64_t, execution> executions_;
     std::multimap<std::int64_t, values> early_values_; // a zip file has rolled files in any order
