@@ -12,7 +12,7 @@ example_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-
 c_library_packages=(g++ meson ninja-build pkg-config libfmt-dev libboost-json1.81-dev
                     libcurl4-openssl-dev)
 postgres_packages=(gcc libpq5 libicu72 libxml2 liblz4-1 libzstd1 libreadline8 tzdata)
-exporter_packages=(prometheus-cpp-dev libcivetweb-dev librdkafka-dev libcpp-httplib-dev libssl-dev
+exporter_packages=(prometheus-cpp-dev libmicrohttpd-dev librdkafka-dev libcpp-httplib-dev libssl-dev
                    libbrotli-dev)
 test_packages=(doctest-dev python3 python3-jsonschema cmake make git openssl xz-utils clang-19
                zstd)
@@ -23,7 +23,7 @@ matrix_packages=("${java_packages[@]}"
 lint_packages=(clang-format-19 clang-tidy-22 shellcheck flake8 mypy)
 benchmark_packages=("${java_packages[@]}"
                     libbenchmark-dev libtbb-dev nlohmann-json3-dev libsimdjson-dev python3 time valgrind
-                    ripgrep)
+                    ripgrep wrk)
 all_packages=("${example_packages[@]}" "${exporter_packages[@]}" "${test_packages[@]}"
               "${matrix_packages[@]}" "${postgres_packages[@]}" "${lint_packages[@]}"
               "${benchmark_packages[@]}")
@@ -54,16 +54,15 @@ need() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
-# Puts prometheus and promtool on the PATH. Debian's package is unpacked into the cache, because
-# installing it would start a server.
-need_prometheus() {
-  PATH=$PATH:$cache/prometheus/usr/bin
-  if command -v promtool >/dev/null || ! on_debian; then return; fi
-  say "unpacking Debian's prometheus into $cache/prometheus"
-  mkdir -p "$cache/prometheus"
+# need_server PACKAGE PROGRAM: puts a server's programs on the PATH. Debian's package is unpacked into
+# the cache, because installing it would start the server.
+need_server() {
+  PATH=$PATH:$cache/$1/usr/bin:$cache/$1/usr/sbin
+  if command -v "$2" >/dev/null || ! on_debian; then return; fi
+  say "unpacking Debian's $1 into $cache/$1"
+  mkdir -p "$cache/$1"
   as_root apt-get update -qq >&2
-  (cd "$cache/prometheus" && apt-get download -qq prometheus && dpkg-deb -x prometheus_*.deb . &&
-    rm prometheus_*.deb) >&2
+  (cd "$cache/$1" && apt-get download -qq "$1" && dpkg-deb -x "$1"_*.deb . && rm "$1"_*.deb) >&2
 }
 
 # Sets postgres_bin and postgres_include. On Debian they are under postgres_root in the cache:

@@ -27,6 +27,8 @@ executable('wire_benchmarks', 'wire.cpp',
            dependencies: [benchmark_dep, icemetrics_json_dep,
                           dependency('simdjson', required: false, include_type: 'system')])
 executable('usual_report', 'usual_report.cpp', dependencies: benchmark_dep)
+executable('bare_server', 'bare_server.cpp', http_server_source,
+           dependencies: [icemetrics_dep, common_dep, microhttpd_dep])
 executable('delivery_benchmarks', 'delivery.cpp',
            dependencies: [benchmark_dep, icemetrics_rest_dep,
                           dependency('cpp-httplib', include_type: 'system')])

@@ -1,5 +1,4 @@
 subdir('plan')
 subdir('duckdb')
 subdir('cxx11')
-subdir('metrics_server')
 subdir('kafka_sink')

@@ -35,6 +35,7 @@ test('core',
 
 # The programs.
 subdir('tools')
+subdir('collect')
 subdir('plan')
 subdir('duckdb')
 subdir('pyiceberg')

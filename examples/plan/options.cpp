@@ -61,14 +61,9 @@ void declare_options(common::command_line& line, options& result) {
               "print each report as one line of JSON, as a catalog receives it");
     line.flag("--java-hashes", result.java_hashes,
               "mask strings and booleans with Java's hash, which guessing can reverse");
-    line.repeatable_option(
-        "-p", "KEY=VALUE", "set a catalog property; may be repeated", [&](std::string_view text) {
-            if (text.starts_with('=')) text.remove_prefix(1); // as in -p=KEY=VALUE
-            const auto equals = text.find('=');
-            // The text is not repeated in the message, since it may be a token.
-            if (equals == 0 || equals == text.npos) throw bad_usage{"-p takes KEY=VALUE"};
-            result.properties.set(text.substr(0, equals), text.substr(equals + 1));
-        });
+    line.properties(
+        "set a catalog property; may be repeated",
+        [&](std::string_view key, std::string_view value) { result.properties.set(key, value); });
 }
 
 std::string folder_name(const std::filesystem::path& directory) {

@@ -53,7 +53,8 @@ inline constexpr series_index scan_failures =
     metric_count<scan_metric> + metric_count<commit_metric>;
 inline constexpr series_index commit_failures = scan_failures + 1;
 inline constexpr series_index failed_commit_attempts = scan_failures + 2;
-inline constexpr std::size_t series_count = scan_failures + 3;
+inline constexpr series_index failed_partial_commits = scan_failures + 3;
+inline constexpr std::size_t series_count = scan_failures + 4;
 
 /// An engine's declared metrics take the positions from `series_count` on.
 inline constexpr std::size_t max_declared_series = 64;
@@ -80,6 +81,9 @@ struct series_table {
         all[commit_failures] = {"iceberg.commit.failures", "Commits that the engine gave up on"};
         all[failed_commit_attempts] = {"iceberg.commit.failures.attempts",
                                        "Tries of the commits that the engine gave up on"};
+        all[failed_partial_commits] = {
+            "iceberg.commit.failures.partial",
+            "Those of the failed commits that a streaming sink marked as partial"};
         return all;
     }();
 };
@@ -676,6 +680,9 @@ void measure(const Report& report, bool all_series,
         add(report.kind == operation_kind::scan ? scan_failures : commit_failures, 1);
         if (report.kind == operation_kind::commit && report.attempts > 0)
             add(failed_commit_attempts, report.attempts);
+        if (report.kind == operation_kind::commit &&
+            report.metadata.get("partial-commit") == "true")
+            add(failed_partial_commits, 1);
     }
 }
 

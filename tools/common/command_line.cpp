@@ -85,6 +85,17 @@ void command_line::choice(const std::string& name, const std::vector<std::string
     app_->get_option(name)->type_name("NAME")->check(CLI::IsMember(choices));
 }
 
+void command_line::properties(const std::string& help,
+                              std::function<void(std::string_view, std::string_view)> read) {
+    repeatable_option("-p", "KEY=VALUE", help, [read = std::move(read)](std::string_view text) {
+        if (text.starts_with('=')) text.remove_prefix(1); // as in -p=KEY=VALUE
+        const auto equals = text.find('=');
+        // The text is not repeated in the message, since it may be a token.
+        if (equals == 0 || equals == text.npos) throw bad_usage{"-p takes KEY=VALUE"};
+        read(text.substr(0, equals), text.substr(equals + 1));
+    });
+}
+
 void command_line::exclude(const std::string& name, const std::vector<std::string>& others) {
     for (const std::string& other : others) app_->get_option(name)->excludes(other);
 }

@@ -49,6 +49,10 @@ public:
     void choice(const std::string& name, const std::vector<std::string>& choices,
                 const std::string& help, value_reader read);
 
+    /// `-p KEY=VALUE`, which may be repeated.
+    void properties(const std::string& help,
+                    std::function<void(std::string_view, std::string_view)> read);
+
     /// Between options that have been declared.
     void exclude(const std::string& name, const std::vector<std::string>& others);
     void need(const std::string& name, const std::string& other);

@@ -134,3 +134,17 @@ TEST_CASE("threads and reporters share a registry while it is scraped") {
     CHECK(added.size() == 10);
     for (const auto& sample : added) CHECK(sample.second == 400);
 }
+
+TEST_CASE("a streaming sink's failed partial commits have a series, with no tracing") {
+    prometheus::Registry registry;
+    const im::context<im::plain_storage, im::prometheus_reporter> metrics{
+        im::prometheus_reporter{registry, {.all_series = true}}};
+    for (const char* partial : {"true", "false", "true"})
+        metrics.table("t").start_commit().fail(
+            "timeout", [&] { return im::commit_info{.metadata = {{"partial-commit", partial}}}; });
+    std::map<std::string, double> totals;
+    for (const auto& family : registry.Collect())
+        for (const auto& series : family.metric) totals[family.name] += series.counter.value;
+    CHECK(totals == std::map<std::string, double>{{"iceberg_commit_failures_total", 3},
+                                                  {"iceberg_commit_failures_partial_total", 2}});
+}

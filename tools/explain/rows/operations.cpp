@@ -105,8 +105,9 @@ bool operations::is_repeat(const row& each) {
                             .with(each.query)
                             .with(static_cast<int>(each.source));
     if (each.time) print = print.with(each.time->time_since_epoch().count());
-    if (!is_made && is_finely_timed(each.report)) return !seen_.insert(print);
-    if (!each.time) return !seen_.insert(print.with(each.line));
+    const bool is_posted = each.file == posted_file; // each request tells of an operation
+    if (!is_made && !is_posted && is_finely_timed(each.report)) return !seen_.insert(print);
+    if (!each.time || is_posted) return !seen_.insert(print.with(each.line));
 
     const bool goes_on = each.time == instant_.time && each.line > instant_.line &&
                          each.file == instant_.file && instant_.counts.size() < most_held_rows;

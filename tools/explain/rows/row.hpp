@@ -43,6 +43,9 @@ enum class role : std::uint8_t {
 inline constexpr std::string_view retry_message = "commit-retry";
 inline constexpr std::string_view empty_compaction_message = "empty-compaction";
 
+/// The `file` of a row that was posted to icemetrics-collect. Its `line` numbers the requests.
+inline constexpr std::string_view posted_file = "<http>";
+
 /// One report, and what the log says around it. docs/rows.md has its stored form.
 struct row {
     std::optional<log_time> time{};

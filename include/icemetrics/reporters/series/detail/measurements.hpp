@@ -87,6 +87,9 @@ void measure(const Report& report, bool all_series,
         add(report.kind == operation_kind::scan ? scan_failures : commit_failures, 1);
         if (report.kind == operation_kind::commit && report.attempts > 0)
             add(failed_commit_attempts, report.attempts);
+        if (report.kind == operation_kind::commit &&
+            report.metadata.get("partial-commit") == "true")
+            add(failed_partial_commits, 1);
     }
 }
 

@@ -1,0 +1,136 @@
+"""Runs icemetrics-collect on loopback, as the tests' subject."""
+
+import http.client
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+COLLECT, EXPLAIN = (os.environ[f"ICEMETRICS_{name}"] for name in ("COLLECT", "EXPLAIN"))
+FIXTURES = Path(os.environ["ICEMETRICS_FIXTURES"])
+PATH = "/v1/main/namespaces/db/tables/t/metrics"
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")
+}
+
+
+def scan(number=1, table="prod.db.t", **members):
+    """Each number gives another report, of one data file."""
+    return {
+        "report-type": "scan-report",
+        "table-name": table,
+        "snapshot-id": 1,
+        "filter": True,
+        "schema-id": 0,
+        "projected-field-ids": [],
+        "projected-field-names": [],
+        "metrics": {
+            "result-data-files": {"unit": "count", "value": 1},
+            "total-planning-duration": {
+                "count": 1,
+                "time-unit": "nanoseconds",
+                "total-duration": 1000 + number,
+            },
+        },
+    } | members
+
+
+def eventually(attempt):
+    deadline = time.monotonic() + 90
+    while time.monotonic() < deadline:
+        if outcome := attempt():
+            return outcome
+        time.sleep(0.03)
+    raise TimeoutError
+
+
+def explain(*arguments):
+    return subprocess.run([EXPLAIN, *arguments], text=True, capture_output=True).stdout
+
+
+class Collector:
+    def __init__(self, *arguments, environment=None, **options):
+        self.errors = tempfile.NamedTemporaryFile("r")
+        with open(self.errors.name, "w") as errors:
+            self.process = subprocess.Popen(
+                [COLLECT, "--listen", "127.0.0.1:0", *map(str, arguments)],
+                stderr=errors,
+                env=ENVIRONMENT | (environment or {}),
+                **options,
+            )
+
+        def listening():
+            assert self.process.poll() is None, self.said()
+            return re.search(r"^listening on (http://127.0.0.1:(\d+))$", self.said(), re.M)
+
+        self.uri, self.port = eventually(listening).groups()
+
+    def said(self):
+        return Path(self.errors.name).read_text()
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", int(self.port), timeout=60)
+
+    def request(self, method, path, body=None, headers=None):
+        connection = self.connect()
+        try:
+            connection.request(method, path, body, headers or {})
+            answer = connection.getresponse()
+            answer.text = answer.read().decode()
+            return answer
+        finally:
+            connection.close()
+
+    def post(self, report, headers=None):
+        return self.request("POST", PATH, json.dumps(report), headers)
+
+    def page(self):
+        return self.request("GET", "/").text
+
+    def total(self, series, label="", headers=None):
+        """Over those of its lines that hold the label."""
+        lines = self.request("GET", "/metrics", headers=headers).text.splitlines()
+        return sum(
+            float(line.rpartition(" ")[2])
+            for line in lines
+            if re.match(series + "[ {]", line) and label in line
+        )
+
+    def scans(self):
+        return self.total("iceberg_scan_planning_duration_milliseconds_count")
+
+    def requests(self, outcome, **options):
+        return self.total("icemetrics_collect_requests_total", f'"{outcome}"', **options)
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(60)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class WithCollector(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.rows_file = self.folder / "rows.jsonl"
+
+    def start(self, *arguments, **options):
+        """One that is still running when the test ends must stop cleanly."""
+        collector = Collector("--rows", self.rows_file, *arguments, **options)
+        self.addCleanup(collector.errors.close)
+        self.addCleanup(
+            lambda: (
+                collector.process.returncode is None
+                and self.assertEqual(collector.stop(), 0, collector.said())
+            )
+        )
+        return collector
+
+    def rows(self):
+        return [json.loads(line) for line in self.rows_file.read_bytes().splitlines()]

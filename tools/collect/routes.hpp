@@ -1,0 +1,35 @@
+#pragma once
+
+#include "archive.hpp"
+#include "http_server.hpp"
+#include "series.hpp"
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace collect {
+
+/// The collector's paths: the two of a REST catalog that a reporter needs, `/metrics` and `/`.
+class routes final : public http_service {
+public:
+    /// With a `token`, every request needs it. Borrows the other two.
+    routes(std::string token, archive& rows, const series& shown)
+        : token_(std::move(token)), archive_(&rows), series_(&shown) {}
+
+    std::optional<response> screen(const exchange& request) override;
+    std::optional<response> serve(exchange& request) override;
+
+private:
+    std::optional<response> take_report(exchange& request, icemetrics::table_identifier table);
+    std::optional<response> show_page(exchange& request);
+    [[nodiscard]] response conclude(outcome with, std::string_view message = {}) const;
+
+    std::string token_;
+    archive* archive_;
+    const series* series_;
+    std::atomic<explain::line_number> posted_{0};
+};
+
+} // namespace collect
