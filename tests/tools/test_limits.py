@@ -1,4 +1,4 @@
-"""Huge input under a cap on address space. Sanitizers need more than the cap."""
+"""Huge input under caps on address space and CPU time. Sanitizers need more than the cap."""
 
 import itertools
 import resource
@@ -16,21 +16,19 @@ JAVA_BEFORE, JAVA_AFTER = PAIRS['false'][0].split('false')
 
 def run_capped(pieces, *arguments, cap=1 << 30):
     """Streams the pieces and then one good report; gives the status, output and messages."""
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
         with subprocess.Popen(
                 [PROGRAM, *arguments], stdin=subprocess.PIPE, stdout=output, stderr=messages,
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap))) as program:
+                preexec_fn=limit) as program:
             for piece in itertools.chain(pieces, ['\n', lines([COMMIT])]):
                 program.stdin.write(piece.encode())
         output.seek(0)
         messages.seek(0)
         return program.returncode, output.read().decode(), messages.read().decode()
-
-
-def cpu_seconds(pieces):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    run_capped(pieces, '--json')
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
 
 
 class Limits(unittest.TestCase):
@@ -65,11 +63,14 @@ class Limits(unittest.TestCase):
             self.assertEqual(status, 0)
             self.assertIn('scans      600\n', output)
 
-    def test_going_back_over_bad_records_stays_linear(self):
-        """Each of these lines could go on to the file's end, and holds the start of another."""
-        for start in '{"report-type":"scan-report","a":[\n', PAIRS['false'][0][:60] + '\n':
-            seconds = [cpu_seconds([start * count]) for count in (1500, 6000)]
-            self.assertLess(seconds[1], 8 * seconds[0] + 0.5, start)
+    def test_what_could_take_quadratic_time_does_not(self):
+        """Each takes a fraction of a second, and would take many minutes."""
+        for piece, count in [('{"a":1} ' + '1:' * 4, 60_000),  # each object looks for a time before it
+                             ('{"report-type":"scan-report","a":[\n', 4000),  # each may hold the rest
+                             (PAIRS['false'][0][:60] + '\n', 2000)]:
+            status, output, messages = run_capped(['INFO ', piece * count], '--json')
+            self.assertIn(status, (0, 1), piece)
+            self.assertTrue(output == lines([COMMIT]) or 'gave up on all' in messages, piece)
 
 
 if __name__ == '__main__':

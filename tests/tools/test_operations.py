@@ -96,7 +96,8 @@ class Names(unittest.TestCase):
 class Messages(unittest.TestCase):
     def test_each_catalog_s_words_for_a_conflict(self):
         for cause in ["Cannot commit: Base metadata location 'a.metadata.json' is not same as the "
-                      "current table metadata location 'b.metadata.json' for db.t",
+                      "current table metadata location 'b.metadata.json' for db.t\x1b[0m",
+                      'Failed to replace table due to concurrent updates: db.t  ',
                       "Cannot commit c.db.t because base metadata location 'a' is not same as the "
                       "current Glue location 'b'",
                       'sleepTimeMs=101 Version 4 already exists: file:/wh/db/t/metadata/v4.metadata.json',

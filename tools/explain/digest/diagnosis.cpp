@@ -85,6 +85,7 @@ private:
         if (const std::size_t each = what.find("each"); waste.count == 1 && each != what.npos)
             what.erase(each == 0 ? 0 : each - 1, 5);
         named_figures evidence = scan_figures(waste.mean());
+        evidence.reserve(evidence.size() + 1);
         evidence.emplace(evidence.begin(), "scans", waste.count);
         return add(waste,
                    fmt::format("{} of {} {}", words::number(waste.count),
@@ -118,8 +119,8 @@ private:
                                words::count(mean.files, "file"), words::number(mean.manifests_read),
                                words::count(mean.manifests, "manifest")));
         found.shape = waste.shape;
-        found.is_minor =
-            mean.bytes < 10.0 * (1 << 30) && 2 * waste.count < static_cast<double>(table_->sums.scans);
+        found.is_minor = mean.bytes < 10.0 * (1 << 30) &&
+                         2 * waste.count < static_cast<double>(table_->sums.scans);
         statements::list steps = sql(found).sort_by(waste.sort_columns);
         const char* advice =
             steps.empty()
@@ -319,7 +320,8 @@ private:
                            ? "Read the reasons, which --table shows without --digest"
                            : "If writers change the same rows, let one of them write at a time";
         // A commit that changes another's rows fails at once, and more retries would not help it.
-        if (const double each = retries / waste.count; !of_scans && 2 * waste.sums.gave_up > waste.count) {
+        if (const double each = retries / waste.count;
+            !of_scans && 2 * waste.sums.gave_up > waste.count) {
             found.advice =
                 "Writers collide: let one of them write at a time, or allow more retries";
             found.statements =

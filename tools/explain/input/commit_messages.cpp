@@ -17,6 +17,7 @@ constexpr std::string_view retry_words = "Retrying task after failure: ";
 constexpr std::string_view nothing_to_rewrite = "Nothing found to rewrite in ";
 constexpr std::string_view conflict_class = "CommitFailedException";
 constexpr std::string_view validation_class = "exceptions.ValidationException";
+constexpr std::string_view controls{"\0\x1B", 2}; // such as the end of a colour
 constexpr std::size_t most_sightings = 64;
 constexpr line_number longest_trace = 100;
 constexpr std::size_t most_warnings = 1024;
@@ -56,7 +57,7 @@ std::string table_in(std::string_view text) {
         {nothing_to_rewrite, "\n"},
         {"concurrent updates: ", "\n"},
         {"update to table: ", "\n"},
-        {".metadata.json' for ", "\n"},
+        {".metadata.json' for ", " "},
         {"Failed to update table ", " from catalog"},
         {"The table ", " has been modified"},
         {"Cannot commit to table ", " metadata location"},
@@ -66,9 +67,10 @@ std::string table_in(std::string_view text) {
     }};
     for (const auto& [before, after] : frames)
         if (const std::string_view name = between(text, before, after);
-            has(name, ".") && (after == "\n" || has(text.substr(text.find(before)), after)) &&
+            has(name, ".") && (after.size() == 1 || has(text.substr(text.find(before)), after)) &&
             !(before == "Cannot commit " && has(name, " ")))
-            return std::string{name};
+            return std::string{name.substr(
+                0, name.substr(0, name.find_first_of(controls)).find_last_not_of(" \t") + 1)};
 
     // A Hadoop catalog names only a file, in the folder NAMESPACE/TABLE/metadata.
     const std::string_view path = between(text, "already exists: ", "/metadata/");
@@ -115,7 +117,8 @@ void commit_messages::take(row origin, std::string_view text) {
         take_failure(std::move(origin), text, "ICEBERG_COMMIT_ERROR");
     } else if (has(text, conflict_class)) {
         take_failure(std::move(origin), text, conflict_class);
-    } else if (is_about_a_conflict(text.substr(std::min(text.find(validation_class), text.size())))) {
+    } else if (is_about_a_conflict(
+                   text.substr(std::min(text.find(validation_class), text.size())))) {
         take_failure(std::move(origin), text, "ValidationException");
     }
 }
@@ -133,10 +136,13 @@ void commit_messages::take_failure(row origin, std::string_view text, std::strin
         if (failed_queries_.size() > most_sightings) failed_queries_.pop_front();
     } else {
         if (!cause.starts_with(':') && !cause.starts_with('"')) return; // it only names the class
-        const bool repeats_warning = last_warning_line_ > 0 && cause.size() > 2 && has(last_warning_, cause.substr(2));
+        const bool repeats_warning =
+            last_warning_line_ > 0 && cause.size() > 2 && has(last_warning_, cause.substr(2));
         const bool under_warning =
-            repeats_warning && (text.starts_with("Caused by") ? origin.line < last_warning_line_ + longest_trace && aborted_writes_.empty()
-                                                              : origin.line == last_warning_line_ + 1 && text.starts_with("org."));
+            repeats_warning &&
+            (text.starts_with("Caused by")
+                 ? origin.line < last_warning_line_ + longest_trace && aborted_writes_.empty()
+                 : origin.line == last_warning_line_ + 1 && text.starts_with("org."));
         const bool again = cause == last_failure_ && (!origin.time || !last_failure_time_ ||
                                                       *origin.time < *last_failure_time_ + 5s);
         if (under_warning || (again && aborted_writes_.empty())) return;

@@ -10,16 +10,18 @@
 namespace explain {
 
 /// Finds the query or application that causes most of a cost, in constant memory, by Misra and
-/// Gries's count. Its share is exact among up to eight, and never too high among more.
+/// Gries's count. Its share is exact among up to `most`, and never too high among more.
 class culprits {
 public:
+    static constexpr std::size_t most_names = 8;
+
     struct share {
         std::string name;
         double part; ///< From 0 to 1.
     };
 
     /// `name` is empty if the log gives none.
-    void add(std::string_view name, double cost) {
+    void add(std::string_view name, double cost, std::size_t most = most_names) {
         total_ += cost;
         if (name.empty() || cost <= 0) return;
         name = name.substr(0, longest_name);
@@ -28,8 +30,9 @@ public:
             known->part += cost;
             return;
         }
+        names_.reserve(names_.size() + 1);
         names_.push_back({std::string{name}, cost});
-        if (names_.size() <= most_names) return;
+        if (names_.size() <= most) return;
         const double least = std::ranges::min_element(names_, {}, &share::part)->part;
         for (share& each : names_) each.part -= least;
         std::erase_if(names_, [](const share& each) { return each.part <= 0; });
@@ -50,7 +53,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_names = 8;
     static constexpr std::size_t longest_name = 200;
 
     std::vector<share> names_; // with costs, not yet shares

@@ -15,8 +15,9 @@ namespace {
 /// So that all tables together keep about as many periods and shapes in a lake of any size.
 allowance allowance_among(std::size_t tables) noexcept {
     constexpr allowance most;
-    return {std::clamp<std::size_t>(400'000 / tables, 4, most.periods),
-            std::clamp<std::size_t>(200'000 / tables, 2, most.shapes)};
+    return {std::clamp<std::size_t>(400'000 / tables, 3, most.periods),
+            std::clamp<std::size_t>(200'000 / tables, 1, most.shapes),
+            std::clamp<std::size_t>(400'000 / tables, 2, most.names)};
 }
 
 void add_to(std::optional<std::int64_t>& sum, std::optional<std::int64_t> more) {

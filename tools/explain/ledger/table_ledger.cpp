@@ -99,10 +99,13 @@ tally* table_ledger::charge(const entry& next, problem_kind kind, std::string_vi
     ++own.count;
     own.seconds += seconds;
     own.sums += amounts;
-    const bool names_only_its_app = next.each->source == source::messages && next.each->engine != "trino";
-    const std::string_view app = names_only_its_app ? next.each->query : next.each->metadata("app-id");
-    own.apps.add(app, seconds);
-    own.queries.add(next.each->query == app ? "" : std::string_view{next.each->query}, seconds);
+    const bool names_only_its_app =
+        next.each->source == source::messages && next.each->engine != "trino";
+    const std::string_view app =
+        names_only_its_app ? next.each->query : next.each->metadata("app-id");
+    own.apps.add(app, seconds, next.room.names);
+    own.queries.add(next.each->query == app ? "" : std::string_view{next.each->query}, seconds,
+                    next.room.names);
     if (own.count > 1 && seconds <= own.worst_seconds) return nullptr;
     own.worst_seconds = seconds;
     own.worst_place = next.where;
@@ -146,7 +149,7 @@ void table_ledger::add_scan(const entry& next, const im::scan_report& report) {
              .planning_nanoseconds = whole_of(report.metrics, total_planning_duration),
              .files = whole_of(report.metrics, result_data_files),
              .bytes = whole_of(report.metrics, total_file_size_in_bytes)};
-    planners.add(next.each->metadata("app-id"), scan.seconds);
+    planners.add(next.each->metadata("app-id"), scan.seconds, next.room.names);
 
     std::string shape = shape_of(report.filter);
     for (const im::finding& found : im::findings(report, *next.thresholds)) {
@@ -174,6 +177,7 @@ void table_ledger::add_scan(const entry& next, const im::scan_report& report) {
 void table_ledger::add_shape(shape_totals more, std::size_t most) {
     const auto held = std::ranges::find(shapes, more.shape, &shape_totals::shape);
     if (held == shapes.end()) {
+        shapes.reserve(shapes.size() + 1);
         shapes.push_back(std::move(more));
     } else {
         held->scans += more.scans;
@@ -204,7 +208,8 @@ void table_ledger::add_commit(const entry& next, const im::commit_report& report
              .retries = std::max<std::int64_t>(whole_of(report.metrics, attempts) - 1, 0)};
     const auto added = static_cast<double>(whole_of(report.metrics, added_data_files));
     writers.add(writer_of(*next.each),
-                added + static_cast<double>(whole_of(report.metrics, added_delete_files)));
+                added + static_cast<double>(whole_of(report.metrics, added_delete_files)),
+                next.room.names);
 
     const auto total = [&](im::commit_metric metric) {
         return report.metrics[metric] >= 0 ? report.metrics[metric] : std::nullopt;

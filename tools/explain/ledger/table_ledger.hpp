@@ -86,6 +86,7 @@ struct shape_totals {
 struct allowance {
     std::size_t periods = timeline::usual_periods;
     std::size_t shapes = 64;
+    std::size_t names = culprits::most_names;
 };
 
 /// One row, on its way into a table's ledger.

@@ -43,10 +43,10 @@ void timeline::shrink_to(std::size_t most) {
 void timeline::merge(const period& more) {
     const std::int64_t start = index_of(more.first, length_) * length_;
     const auto at = std::ranges::lower_bound(periods_, start, {}, &period::first);
-    if (at != periods_.end() && at->first < start + length_)
-        *at += more;
-    else
-        periods_.insert(at, more);
+    if (at != periods_.end() && at->first < start + length_) return void(*at += more);
+    const auto before = at - periods_.begin();
+    periods_.reserve(periods_.size() + 1); // doubling would waste much in a large lake
+    periods_.insert(periods_.begin() + before, more);
 }
 
 void timeline::widen() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -34,10 +35,13 @@ private:
     std::uint64_t bits_ = 1;
 };
 
-/// The fingerprints that have been seen, each in one `Kept` and at most a third more. It is in many
-/// parts that grow a little at a time, because one table that doubles would need three times that.
-template <std::unsigned_integral Kept>
+/// The fingerprints that have been seen, each in `Words` 16-bit words and at most a third more. It
+/// is in many parts that grow a little at a time, because one table that doubles would need three
+/// times that.
+template <std::size_t Words>
 class fingerprint_set {
+    using slot = std::array<std::uint16_t, Words>;
+
 public:
     /// It remembers at least about the last `most`, and at most twice as many.
     explicit fingerprint_set(std::size_t most) : most_in_a_part_(most / parts + 1) {}
@@ -56,9 +60,9 @@ public:
             own.count = 0;
         }
         if (++own.count * 8 > own.slots.size() * 7) {
-            std::vector<Kept> larger(own.count * 4 / 3 + 16);
-            for (const Kept each : own.slots)
-                if (each != 0) larger[slot_of(larger, each)] = each;
+            std::vector<slot> larger(own.count * 4 / 3 + 16);
+            for (const slot each : own.slots)
+                if (each[0] != 0) larger[slot_of(larger, each)] = each;
             own.slots = std::move(larger);
         }
         own.slots[slot_of(own.slots, kept_of(print))] = kept_of(print);
@@ -69,22 +73,29 @@ private:
     static constexpr std::size_t parts = 1024;
 
     struct part {
-        std::vector<Kept> slots; // zero is free
-        std::vector<Kept> older;
+        std::vector<slot> slots; // free if the first word is zero
+        std::vector<slot> older;
         std::size_t count = 0;
     };
 
-    static Kept kept_of(fingerprint print) noexcept {
-        return std::max<Kept>(static_cast<Kept>(print.bits() / parts), 1);
+    /// The part that holds a fingerprint tells ten more of its bits.
+    static slot kept_of(fingerprint print) noexcept {
+        slot kept;
+        for (std::size_t word = 0; word < Words; ++word)
+            kept[word] = static_cast<std::uint16_t>(print.bits() >> (48 - 16 * word));
+        kept[0] = std::max<std::uint16_t>(kept[0], 1);
+        return kept;
     }
 
-    static std::size_t slot_of(const std::vector<Kept>& slots, Kept kept) noexcept {
-        auto at = static_cast<std::size_t>((kept & UINT32_MAX) * std::uint64_t{slots.size()} >> 32);
-        while (slots[at] != 0 && slots[at] != kept) at = at + 1 == slots.size() ? 0 : at + 1;
+    static std::size_t slot_of(const std::vector<slot>& slots, slot kept) noexcept {
+        auto at =
+            static_cast<std::size_t>((std::uint64_t{kept[0]} << 16 | kept[1]) * slots.size() >> 32);
+        while (slots[at][0] != 0 && (slots[at][1] != kept[1] || slots[at] != kept))
+            at = at + 1 == slots.size() ? 0 : at + 1;
         return at;
     }
 
-    static bool holds(const std::vector<Kept>& slots, Kept kept) noexcept {
+    static bool holds(const std::vector<slot>& slots, slot kept) noexcept {
         return !slots.empty() && slots[slot_of(slots, kept)] == kept;
     }
 

@@ -68,8 +68,8 @@ private:
     std::uint64_t first_number_ = 1;
     std::unordered_map<std::uint64_t, std::uint64_t> last_numbers_;
 
-    fingerprint_set<std::uint64_t> seen_;
-    fingerprint_set<std::uint32_t> scans_by_source_;
+    fingerprint_set<3> seen_;
+    fingerprint_set<2> scans_by_source_;
     unsigned sources_ = 0; // a bit for each that has told of a scan
 
     /// The last rows of one file that have one time, and how often each text was among them.
