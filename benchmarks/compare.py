@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from chart import chart
+from comparisons import COMPARISONS, PEER_NAMES, Costs, Faster
 from measure import Figure, Figures, everything
-from targets import COMPARISONS, PEER_NAMES, Costs, Faster
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
@@ -45,29 +45,24 @@ def ratio_of(comparison: Faster | Costs, figures: Figures) -> float | None:
     return peer / ours if isinstance(comparison, Faster) else ours / peer
 
 
-def digits(ratio: float, target: float | None) -> str:
-    """Three, or as many as it takes to show on which side of its target or of 1 it lies."""
+def digits(ratio: float) -> str:
+    """Three, or as many as it takes to show on which side of 1 it lies."""
     for precision in range(3, 8):
         text = f"{ratio:.{precision}g}"
-        if float(text) not in (target, 1):
+        if float(text) != 1:
             break
     return number(ratio) if ratio >= 1000 else text
 
 
 def ratios(figures: Figures) -> str:
-    rows = [["Work", "Ours", "Beside", "Ratio", "Target"]]
+    rows = [["Work", "Ours", "Beside", "Ratio"]]
     for each in COMPARISONS:
-        ratio, faster = ratio_of(each, figures), isinstance(each, Faster)
-        verdict = ""
-        if ratio is None:
+        if (ratio := ratio_of(each, figures)) is None:
             result = "not measured" + (": peer not installed" if each.ours in figures else "")
         else:
-            result = digits(ratio, each.target) + ("x as fast" if faster else "x the cost")
-            if each.target:
-                met = ratio >= each.target if faster else ratio <= each.target
-                verdict = f"{each.target:g}x, {'met' if met else '**missed**'}"
+            result = digits(ratio) + ("x as fast" if isinstance(each, Faster) else "x the cost")
         rows.append([each.work, amount(figures.get(each.ours, Figure(None))), peer_name(each),
-                     result, verdict])
+                     result])
     return table(rows)
 
 

@@ -13,7 +13,6 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ORACLE = HERE.parent / "tests/oracle/oracle.py"
-FIRST_RELEASE = "3b950e1"
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 NOT_COUNTERS = {"family_index", "per_family_instance_index", "repetitions", "repetition_index",
                 "threads", "iterations", "real_time", "cpu_time"}
@@ -64,27 +63,20 @@ def programs(build: Path) -> Figures:
 
 
 def compiler(build: Path) -> Figures:
-    """One file against these headers, and against the first release's if git has them."""
+    """A file with one scan, and core.hpp with nothing after it."""
     print("timing the compiler", file=sys.stderr)
-    headers = {"now": HERE.parent / "include"}
-    released = subprocess.run(["git", "-C", HERE.parent, "archive", "--prefix=first-release/",
-                               FIRST_RELEASE, "include"], capture_output=True)
-    if released.returncode == 0:
-        subprocess.run(["tar", "-xC", build], input=released.stdout, check=True)
-        headers["first release"] = build / "first-release/include"
-
-    seconds: dict[str, list[float]] = {name: [] for name in headers}
-    figures = {}
-    for name, folder in [*headers.items()] * 5:
+    headers = HERE.parent / "include"
+    sources = {"the header alone": headers / "icemetrics/core.hpp",
+               "one scan": HERE / "compile_one_scan.cpp"}
+    seconds: dict[str, list[float]] = {name: [] for name in sources}
+    for name, source in [*sources.items()] * 5:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        output_of(os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{folder}", "-c",
-                  HERE / "compile_one_scan.cpp", "-o", build / "compiled.o")
+        output_of(os.environ.get("CXX", "c++"), "-std=c++20", "-O2", f"-I{headers}", "-c",
+                  "-xc++", "-w", source, "-o", build / "compiled.o")
         seconds[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-        sections = output_of("size", "-A", build / "compiled.o")
-        sizes = re.findall(r"^\.text\S* +(\d+)", sections, re.M)
-        figures[f"code/{name}"] = Figure(sum(map(int, sizes)), "bytes")
-        figures[f"compile/{name}"] = Figure(1e9 * min(seconds[name]))
-    return figures
+    sizes = re.findall(r"^\.text\S* +(\d+)", output_of("size", "-A", build / "compiled.o"), re.M)
+    return {"code/one scan": Figure(sum(map(int, sizes)), "bytes")} | {
+        f"compile/{name}": Figure(1e9 * min(times)) for name, times in seconds.items()}
 
 
 def java(build: Path) -> Figures:

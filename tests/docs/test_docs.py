@@ -39,6 +39,9 @@ class Manual(unittest.TestCase):
         self.assertLessEqual(set(blocks(page, "text")[0].splitlines()), set(printed.splitlines()))
         self.assertEqual(silent, "")
 
+    def test_the_readmes_digest_is_from_the_manuals_tested_sample(self):
+        self.assertIn(blocks(PAGES[0], "text")[-1], (SOURCE / "docs/digest.md").read_text())
+
     def test_the_page_of_metrics_is_current(self):
         generated = subprocess.run([METRICS_PAGE], check=True, text=True, stdout=subprocess.PIPE)
         self.assertEqual((SOURCE / "docs/metrics.md").read_text(), generated.stdout)
