@@ -1,8 +1,10 @@
 """What the collector takes over HTTP, and what it refuses."""
 
+import http.client
 import json
 import os
 import resource
+import select
 import socket
 import subprocess
 import threading
@@ -203,21 +205,41 @@ class Refusals(WithCollector):
         self.assertEqual(collector.post(scan(2)).status, 204)
         self.assertEqual((len(self.rows()), collector.scans()), (2, 2))
 
-    def test_a_full_queue_gives_503_and_sigterm_drains_the_rest(self):
-        os.mkfifo(self.rows_file)  # as a disk that has stalled
+    def test_a_stalled_disk_gives_503_and_sigterm_waits_for_its_row(self):
+        os.mkfifo(self.rows_file)
         stalled = os.open(self.rows_file, os.O_RDONLY | os.O_NONBLOCK)
         collector = self.start()
-        large = scan(metadata={"padding": "x" * 3_000_000})
-        with ThreadPoolExecutor(14) as pool, open(stalled, "rb") as disk:
-            answers = [pool.submit(collector.post, large) for _ in range(14)]
-            eventually(lambda: collector.requests("queue_full") > 0)
+        with ThreadPoolExecutor(1) as pool, open(stalled, "rb") as disk:
+            stuck = pool.submit(collector.post, scan(metadata={"padding": "x" * 3_000_000}))
+            select.select([stalled], [], [], 60)
+            refused = collector.post(scan(2))
+            self.assertRegex(f"{refused.status} {refused.text}", "503 .*the disk has stalled")
+            self.assertEqual(collector.requests("queue_full"), 1)
             collector.process.terminate()
             os.set_blocking(stalled, True)
-            written = len(disk.readlines())
-            statuses = [each.result().status for each in answers if not each.exception()]
+            self.assertEqual((len(disk.readlines()), stuck.result().status), (1, 204))
         self.assertEqual(collector.process.wait(60), 0)
-        self.assertEqual(set(statuses), {204, 503})
-        self.assertEqual(statuses.count(204), written)
+
+    def test_a_full_queue_gives_503_and_keeps_all_that_got_204(self):
+        """The reporter `logging` stalls, since nobody reads its lines."""
+        with subprocess.Popen(
+            [COLLECT, "--listen=127.0.0.1:0", "--rows", self.rows_file]
+            + ["-p", "metrics-reporter-impl=logging"],
+            stderr=subprocess.PIPE,
+        ) as process:
+            connection = http.client.HTTPConnection(process.stderr.readline().decode()[20:-1])
+            statuses = []
+            while 503 not in statuses and len(statuses) < 50:
+                body = json.dumps(scan(len(statuses), metadata={"padding": "x" * 3_000_000}))
+                connection.request("POST", PATH, body)
+                answer = connection.getresponse()
+                statuses.append(answer.status)
+                text = answer.read().decode()
+            connection.close()
+            process.terminate()
+            logged = len(process.stderr.readlines())
+        self.assertIn("the queue is full", text)
+        self.assertEqual((len(self.rows()), logged), (statuses.count(204),) * 2)
 
     def test_slow_and_idle_clients_starve_nobody(self):
         collector = self.start()

@@ -148,14 +148,18 @@ class WaysIn(unittest.TestCase):
         self.assertEqual([target["name"] for target in targets], ["consumer"])
         self.assert_reports("out/consumer")
 
-    def test_the_two_programs_install_and_work_together(self):
+    def test_the_programs_install_and_work_together(self):
         run("meson", "install", "--no-rebuild", "-C", BUILD, "--destdir", self.folder)
-        programs = {path.name: path for path in self.folder.glob("**/bin/*")}
-        self.assertEqual(sorted(programs), ["icemetrics-explain", "icemetrics-plan"])
-        line = run(programs["icemetrics-plan"], SOURCE / "tests/fixtures/tables/users", "--json")
-        (self.folder / "report").write_text(line)
-        again = run(programs["icemetrics-explain"], "--json", self.folder / "report")
-        self.assertEqual(again, line)
+        collect, explain, plan = sorted(self.folder.glob("**/bin/*"))
+        with subprocess.Popen([collect, "--listen", "127.0.0.1:0", "--rows", "rows"], text=True,
+                              cwd=self.folder, stderr=subprocess.PIPE) as collector:
+            try:
+                uri = collector.stderr.readline().split()[-1]
+                line = run(plan, SOURCE / "tests/fixtures/tables/users", "--json", "--name=c.db.t",
+                           "-p", "metrics-reporter-impl=rest", "-p", f"uri={uri}")
+            finally:
+                collector.terminate()
+        self.assertEqual(run(explain, "--json", self.folder / "rows"), line)
 
     def test_a_cxx11_engine_reports_through_one_cxx20_file(self):
         report = json.loads(run(CXX11_ENGINE))

@@ -5,12 +5,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace collect {
 namespace {
 
-constexpr std::size_t most_jobs = 1024, most_queued_bytes = std::size_t{16} << 20;
+using namespace std::chrono_literals;
+
+constexpr auto longest_write = 2s;
+constexpr auto batch_time = 5ms;
+constexpr std::size_t most_queued_bytes = std::size_t{16} << 20;
 constexpr std::size_t remembered_reports = 2'000'000;
 
 } // namespace
@@ -26,14 +32,43 @@ archive::archive(const std::optional<std::filesystem::path>& file, const series&
     thread_ = std::thread{[this] { work(); }};
 }
 
-bool archive::keep(std::vector<explain::row> rows, std::function<void(std::error_code)> done) {
-    job next{.rows = std::move(rows), .kept = std::move(done)};
-    for (const explain::row& each : next.rows) (next.lines += to_line(each)) += '\n';
-    return enqueue(std::move(next));
+archive::receipt archive::keep(std::vector<explain::row>& rows) {
+    std::string lines;
+    for (const explain::row& each : rows) (lines += to_line(each)) += '\n';
+
+    std::unique_lock lock{mutex_};
+    while (writing_since_) {
+        const clock::time_point stalled_at = *writing_since_ + longest_write;
+        if (clock::now() >= stalled_at) return {outcome::queue_full, "the disk has stalled"};
+        has_written_.wait_until(lock, stalled_at);
+    }
+    if (closed_) return {outcome::queue_full, "the collector is stopping"};
+    if (backlog_.bytes >= most_queued_bytes) return {outcome::queue_full, "the queue is full"};
+
+    if (file_) {
+        writing_since_ = clock::now();
+        lock.unlock();
+        const std::error_code failure = file_->append(lines);
+        lock.lock();
+        writing_since_.reset();
+        has_written_.notify_all();
+        if (std::exchange(last_failure_, failure) != failure)
+            print_notice(failure ? "cannot write rows: " + failure.message()
+                                 : "rows are being written again");
+        if (failure) return {outcome::disk_full, "cannot write the row: " + failure.message()};
+    }
+    if (backlog_.rows.empty()) has_work_.notify_one();
+    std::ranges::move(rows, std::back_inserter(backlog_.rows));
+    backlog_.bytes += lines.size();
+    return {};
 }
 
-bool archive::draw_page(std::function<void(const std::string&)> done) {
-    return enqueue({.drawn = std::move(done)});
+bool archive::show(view wanted, std::function<void(const std::string&)> done) {
+    const std::lock_guard lock{mutex_};
+    if (closed_) return false;
+    backlog_.viewers.emplace_back(wanted, std::move(done));
+    has_work_.notify_one();
+    return true;
 }
 
 void archive::sync() const noexcept {
@@ -42,53 +77,31 @@ void archive::sync() const noexcept {
 
 void archive::close() {
     {
-        const std::lock_guard lock{mutex_};
+        std::unique_lock lock{mutex_};
+        has_written_.wait(lock, [this] { return !writing_since_; });
         closed_ = true;
     }
     has_work_.notify_one();
     if (thread_.joinable()) thread_.join();
 }
 
-bool archive::enqueue(job next) {
-    {
-        const std::lock_guard lock{mutex_};
-        if (closed_ || queue_.size() >= most_jobs || queued_bytes_ >= most_queued_bytes)
-            return false;
-        queued_bytes_ += next.lines.size();
-        queue_.push_back(std::move(next));
-    }
-    has_work_.notify_one();
-    return true;
-}
-
 void archive::work() {
-    for (std::vector<job> jobs;; jobs.clear()) {
+    const auto is_urgent = [this] { return closed_ || !backlog_.viewers.empty(); };
+    backlog batch;
+    for (bool last = false; !last;) {
         std::unique_lock lock{mutex_};
-        has_work_.wait(lock, [this] { return closed_ || !queue_.empty(); });
-        if (queue_.empty()) return;
-        jobs.swap(queue_);
-        queued_bytes_ = 0;
+        has_work_.wait(lock, [&] { return is_urgent() || !backlog_.rows.empty(); });
+        has_work_.wait_for(lock, batch_time, is_urgent);
+        std::swap(batch, backlog_);
+        last = closed_;
         lock.unlock();
-        finish(jobs);
-    }
-}
 
-/// With one write for all of them.
-void archive::finish(std::vector<job>& jobs) {
-    std::string lines;
-    for (const job& each : jobs) lines += each.lines;
-    const std::error_code failure = file_ ? file_->append(lines) : std::error_code{};
-    if (!lines.empty() && std::exchange(last_failure_, failure) != failure)
-        print_notice(failure ? "cannot write rows: " + failure.message()
-                             : "rows are being written again");
-
-    for (job& next : jobs) {
-        if (failure) next.rows.clear();
-        for (explain::row& each : next.rows) series_->take(each, enter(each));
-        if (next.kept) next.kept(failure);
+        for (explain::row& each : batch.rows) series_->take(each, enter(each));
+        for (const auto& [wanted, done] : std::exchange(batch.viewers, {}))
+            done(wanted == view::page ? page() : series_->text());
+        batch.rows.clear();
+        batch.bytes = 0;
     }
-    for (const job& next : jobs)
-        if (next.drawn) next.drawn(page());
 }
 
 explain::arrival archive::enter(explain::row each) try {

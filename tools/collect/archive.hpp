@@ -4,6 +4,7 @@
 #include "rows_file.hpp"
 #include "series.hpp"
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <filesystem>
@@ -17,37 +18,48 @@
 
 namespace collect {
 
-/// Keeps rows, on a thread of its own: first in the file, and only then in the ledger and the
-/// series. So a row that could not be written has counted nowhere, and may be sent again.
+/// Keeps rows: first in the file, and only then in the ledger and the series. So a row that could
+/// not be written has counted nowhere, and may be sent again.
+///
+/// The caller's thread writes, since waking another would cost more than the write. The counting is
+/// done in batches, on a thread of the archive's.
 class archive {
 public:
+    enum class view : std::uint8_t { page, series };
+
+    struct receipt {
+        outcome what = outcome::kept;
+        std::string cause{};
+    };
+
     /// Starts from the rows in the file, which it also shows to `replayed`. Borrows `shown`.
     archive(const std::optional<std::filesystem::path>& file, const series& shown,
             const std::function<void(const explain::row&)>& replayed);
 
-    /// These two return false if the queue is full or closed. Otherwise they call `done` once, on
-    /// the archive's thread. The rows must have been masked; all are kept, or none.
-    bool keep(std::vector<explain::row> rows, std::function<void(std::error_code)> done);
-    bool draw_page(std::function<void(const std::string&)> done);
+    /// The rows must have been masked. It takes all of them, or leaves all of them as they are.
+    receipt keep(std::vector<explain::row>& rows);
+
+    /// Calls `done` on the archive's thread, with a text that has every row kept so far. False if
+    /// it is closed.
+    bool show(view wanted, std::function<void(const std::string&)> done);
 
     /// Makes what has been kept survive a crash of the machine.
     void sync() const noexcept;
 
-    /// Does what is queued, and takes no more.
+    /// Counts what is queued, and takes no more.
     void close();
     ~archive() { close(); }
 
 private:
-    struct job {
-        std::vector<explain::row> rows{};
-        std::string lines{};
-        std::function<void(std::error_code)> kept{};
-        std::function<void(const std::string&)> drawn{};
+    using clock = std::chrono::steady_clock;
+
+    struct backlog {
+        std::vector<explain::row> rows;
+        std::size_t bytes = 0;
+        std::vector<std::pair<view, std::function<void(const std::string&)>>> viewers;
     };
 
-    bool enqueue(job next);
     void work();
-    void finish(std::vector<job>& jobs);
     explain::arrival enter(explain::row each);
     const std::string& page();
 
@@ -55,14 +67,14 @@ private:
     explain::ledger ledger_;
     std::int64_t beyond_the_ledger_ = 0;
     std::string page_; // empty once the ledger has changed
-    std::error_code last_failure_;
     std::optional<rows_file> file_;
 
     std::mutex mutex_; // guards the next four
-    std::condition_variable has_work_;
-    std::vector<job> queue_;
-    std::size_t queued_bytes_ = 0;
+    backlog backlog_;
+    std::optional<clock::time_point> writing_since_;
+    std::error_code last_failure_;
     bool closed_ = false;
+    std::condition_variable has_work_, has_written_;
     std::thread thread_;
 };
 

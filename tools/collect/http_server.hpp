@@ -28,9 +28,11 @@ struct address {
 };
 
 struct response {
+    using header_list = std::vector<std::pair<const char*, const char*>>;
+
     unsigned status = 204;
     std::string body{};
-    std::vector<std::pair<const char*, const char*>> headers{};
+    header_list headers{};
 };
 
 /// One request. A body that is not kept is still read, so that the client gets to see the answer.

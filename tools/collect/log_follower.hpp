@@ -49,7 +49,7 @@ private:
     const options* options_;
     std::function<void(std::vector<explain::row>)> keep_;
     std::function<void()> on_error_;
-    explain::fingerprint_set<std::uint64_t> known_{SIZE_MAX};
+    explain::fingerprint_set<3> known_{SIZE_MAX};
     std::vector<explain::row> batch_;
     std::map<file_id, growing_file> growing_;
     std::map<file_id, file_time> packed_; // as they were when they were read

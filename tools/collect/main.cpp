@@ -12,7 +12,6 @@
 #include <csignal>
 #include <cstdio>
 #include <exception>
-#include <future>
 #include <optional>
 
 namespace collect {
@@ -41,15 +40,11 @@ private:
 };
 
 /// A log's rows wait for room, however long: the log still has the lines that follow them.
-void keep_from_log(archive& kept, const std::vector<explain::row>& rows, stop_request& stop) {
-    do {
-        const auto outcome = std::make_shared<std::promise<std::error_code>>();
-        if (kept.keep(rows, [outcome](std::error_code failure) { outcome->set_value(failure); }) &&
-            !outcome->get_future().get())
-            return;
-    } while (!stop.comes_within(200ms));
-    throw std::runtime_error{
-        "stopping with lines of the logs not kept; the next start reads them again"};
+void keep_from_log(archive& kept, std::vector<explain::row> rows, stop_request& stop) {
+    while (kept.keep(rows).what != outcome::kept)
+        if (stop.comes_within(200ms))
+            throw std::runtime_error{
+                "stopping with lines of the logs not kept; the next start reads them again"};
 }
 
 void run(const options& chosen) {
@@ -60,7 +55,7 @@ void run(const options& chosen) {
 
     const series shown{chosen.properties};
     std::optional<archive> kept;
-    log_follower logs{chosen, [&](const auto& rows) { keep_from_log(*kept, rows, stop); },
+    log_follower logs{chosen, [&](auto rows) { keep_from_log(*kept, std::move(rows), stop); },
                       [&] { shown.count_log_error(); }};
     kept.emplace(chosen.rows, shown, [&](const explain::row& each) { logs.remember(each); });
     routes service{chosen.token, *kept, shown};
@@ -81,7 +76,7 @@ void run(const options& chosen) {
     }
     server.drain();
     kept->close();
-    server.drain(); // for the answers to what was still queued
+    server.drain(); // for the answers that were still being made
     if (failure) std::rethrow_exception(failure);
 }
 

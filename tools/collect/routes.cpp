@@ -82,18 +82,21 @@ std::optional<response> routes::serve(exchange& request) {
     if (request.method == "POST")
         if (auto table = table_of(request.path)) return take_report(request, *std::move(table));
     if (request.method == "GET" || request.method == "HEAD") {
-        if (request.path == "/") return show_page(request);
+        if (request.path == "/")
+            return show(request, archive::view::page,
+                        {{"Content-Type", "text/html; charset=utf-8"},
+                         {"Refresh", "60"},
+                         {"Cache-Control", "no-store"}});
         if (request.path == "/metrics")
-            return response{200,
-                            series_->text(),
-                            {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}}};
+            return show(request, archive::view::series,
+                        {{"Content-Type", "text/plain; version=0.0.4; charset=utf-8"}});
         if (request.path.ends_with("/v1/config")) return response{200, catalog_config, {json_type}};
     }
     return refusal(404, "this is icemetrics-collect, which has only /, /metrics, /v1/config and a "
                         "catalog's metrics endpoint");
 }
 
-std::optional<response> routes::take_report(exchange& request, im::table_identifier table) {
+response routes::take_report(const exchange& request, im::table_identifier table) {
     if (request.state == exchange::body_state::too_large)
         return conclude(outcome::too_large, fmt::format("a report may have {} bytes at most",
                                                         http_server::largest_body));
@@ -118,26 +121,15 @@ std::optional<response> routes::take_report(exchange& request, im::table_identif
         },
         rows[0].report);
 
-    const auto answer = request.answer_later();
-    const bool queued = archive_->keep(std::move(rows), [this, answer](std::error_code failure) {
-        answer(failure ? conclude(outcome::disk_full, "cannot write the row: " + failure.message())
-                       : conclude(outcome::kept));
-    });
-    if (!queued)
-        answer(conclude(outcome::queue_full, "the queue is full, or the collector is stopping"));
-    return std::nullopt;
+    const archive::receipt taken = archive_->keep(rows);
+    return conclude(taken.what, taken.cause);
 }
 
-std::optional<response> routes::show_page(exchange& request) {
+std::optional<response> routes::show(exchange& request, archive::view wanted,
+                                     const response::header_list& headers) {
     const auto answer = request.answer_later();
-    const bool queued = archive_->draw_page([answer](const std::string& page) {
-        answer({200,
-                page,
-                {{"Content-Type", "text/html; charset=utf-8"},
-                 {"Refresh", "60"},
-                 {"Cache-Control", "no-store"}}});
-    });
-    if (!queued) answer(refusal(503, "the queue is full, or the collector is stopping"));
+    if (!archive_->show(wanted, [=](const std::string& text) { answer({200, text, headers}); }))
+        answer(refusal(503, "the collector is stopping"));
     return std::nullopt;
 }
 

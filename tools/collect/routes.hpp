@@ -22,8 +22,9 @@ public:
     std::optional<response> serve(exchange& request) override;
 
 private:
-    std::optional<response> take_report(exchange& request, icemetrics::table_identifier table);
-    std::optional<response> show_page(exchange& request);
+    response take_report(const exchange& request, icemetrics::table_identifier table);
+    std::optional<response> show(exchange& request, archive::view wanted,
+                                 const response::header_list& headers);
     [[nodiscard]] response conclude(outcome with, std::string_view message = {}) const;
 
     std::string token_;
