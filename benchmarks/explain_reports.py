@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LAB = Path(__file__).resolve().parent.parent / 'tests' / 'fixtures' / 'lab'
-RUNS = 5
+RUNS = 3
 REPORT = rb'(Scan|Commit)Report\{|report-type'
 
 
@@ -38,7 +38,8 @@ def days(lines: list[bytes], gap: int) -> Iterator[bytes]:
     gaps = itertools.cycle([b''.join(itertools.islice(others, gap)) for _ in range(97)])
     for day in itertools.count():
         for line in reports:
-            yield next(gaps) + re.sub(rb'(snapshotId=|"snapshot-id":)\d{6}', rb'\g<1>1%05d' % day, line)
+            yield next(gaps) + re.sub(rb'(snapshotId=|"snapshot-id":)\d{6}', rb'\g<1>1%05d' % day,
+                                      line)
 
 
 def as_json(line: bytes) -> bytes:
@@ -88,11 +89,11 @@ def compare(program: str, name: str, pieces: Callable[[], Iterator[bytes]], size
             if json.loads(subprocess.check_output(command))['reports'] != reports:
                 sys.exit('not every report was read')
             ours = measure(command)
-            peer = measure(['rg', '--no-mmap', '-c', 'Report[{]|report-type' if 'Wire' in name
-                            else 'Report[{]', str(path)])
+            pattern = 'report-type' if 'Wire' in name else 'Report[{]'
+            peer = measure(['rg', '--no-mmap', '-c', pattern, str(path)])
             cells.append(f'{ours.cpu / peer.cpu:.1f}x')
-    print(f'| {name} | {size / 1e6:.0f} MB | {" | ".join(cells)} | {10 * size / 1e6 / ours.cpu:,.0f} MB/s '
-          f'| {ours.mebibytes:.0f} MiB |', flush=True)
+    print(f'| {name} | {size / 1e6:.0f} MB | {" | ".join(cells)} '
+          f'| {10 * size / 1e6 / ours.cpu:,.0f} MB/s | {ours.mebibytes:.0f} MiB |', flush=True)
 
 
 def scale(program: str, pieces: Iterator[bytes], size: float) -> None:

@@ -64,8 +64,9 @@ class WholeDays(unittest.TestCase):
     def test_each_problem_leads_to_a_report_of_its_table_and_to_a_remedy(self):
         for table, problem in self.problems.items():
             self.assertEqual(self.reports[problem['line'] - 1].table, table)
-        self.assertEqual(self.problems['prod.ops.audit_log']['statements'],
-                         ["CALL `prod`.system.rewrite_manifests(table => '`prod`.`ops`.`audit_log`')"])
+        self.assertEqual(
+            self.problems['prod.ops.audit_log']['statements'],
+            ["CALL `prod`.system.rewrite_manifests(table => '`prod`.`ops`.`audit_log`')"])
         self.assertIn("sort_order => '`user_agent`'",
                       self.problems['prod.web.clicks']['statements'][0])
         self.assertIn('delete-file-threshold', self.problems['prod.cdc.accounts']['statements'][0])
@@ -177,8 +178,12 @@ class Rules(unittest.TestCase):
                                           commit(9, 1, 30, 400 * MIB)])))
         [fixed] = result['fixed']
         self.assertEqual((result['problems'], fixed['kind']), ([], 'needs-compaction'))
-        self.assertEqual([fixed[side]['figures']['total-data-files'] for side in ('before', 'after')],
-                         [400_000, 30])
+        self.assertEqual(
+            [fixed[side]['figures']['total-data-files'] for side in ('before', 'after')],
+            [400_000, 30])
+
+    def test_following_the_advice_raises_no_alarm(self):
+        self.assertEqual(digest(rewritten(log_of([commit(90, 1, 100, GIB)])))['problems'], [])
 
     def test_a_narrower_query_is_no_cure(self):
         wide, narrow = scan(0.1, 900, KIB, (9, 0), 0), scan(0.1, 3, KIB, (1, 8), 0)
@@ -308,7 +313,8 @@ class EveryDay(unittest.TestCase):
         self.assertEqual((len(changes), 'new' in changes.values()), (7, False))
 
     def test_what_is_no_baseline_is_refused(self):
-        for path, cause in (__file__, 'not what --digest --json writes'), ('absent', 'No such file'):
+        for path, cause in (__file__, 'not what --digest --json writes'), ('absent',
+                                                                           'No such file'):
             status, output, [message] = run('--digest', '--baseline', path, given=self.day(a=1))
             self.assertEqual((status, output), (1, ''))
             self.assertIn(cause, message)

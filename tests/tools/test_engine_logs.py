@@ -117,14 +117,16 @@ class Times(unittest.TestCase):
         return digest(f'{prefix} INFO {compact(COMMIT)}', *flags)['first-time'][11:16]
 
     def test_the_names_of_zones(self):
-        for zone, time in [('CEST', '10:00'), ('PDT', '19:00'), ('UTC', '12:00'), ('GMT+03:00', '09:00'),
-                           ('Asia/Kolkata', '06:30'), ('[America/New_York]', '16:00')]:
+        for zone, time in [('CEST', '10:00'), ('PDT', '19:00'), ('UTC', '12:00'),
+                           ('GMT+03:00', '09:00'), ('Asia/Kolkata', '06:30'),
+                           ('[America/New_York]', '16:00')]:
             for flags in [], ['--zone', 'Asia/Tokyo']:
                 self.assertEqual(self.first_time(f'2026-07-01 12:00:00,000 {zone}', *flags), time)
 
     def test_the_zone_of_times_that_name_none(self):
-        for day, zone, time in [('01/15', 'Europe/Berlin', '11:00'), ('07/15', 'Europe/Berlin', '10:00'),
-                                ('07/15', '-03:30', '15:30'), ('07/15', 'UTC', '12:00')]:
+        for day, zone, time in [('01/15', 'Europe/Berlin', '11:00'),
+                                ('07/15', 'Europe/Berlin', '10:00'), ('07/15', '-03:30', '15:30'),
+                                ('07/15', 'UTC', '12:00')]:
             self.assertEqual(self.first_time(f'26/{day} 12:00:00', '--zone', zone), time)
         self.assertEqual(run('--zone', 'Europe/Atlantis')[0], 2)
 

@@ -28,8 +28,11 @@ class Counting(unittest.TestCase):
         self.assertEqual(len(rewrite(case('trino-one-commit.log'))[1]), 5)
 
     def test_transactions(self):
-        self.assertEqual(members(summary('transactions.log.gz'), 'commits', 'added-bytes', 'findings'),
-                         [10, 10 * 500 << 20, {'commit-retried': 10}])
+        self.assertEqual(
+            members(summary('transactions.log.gz'), 'commits', 'added-bytes', 'findings'),
+            [10, 10 * 500 << 20, {
+                'commit-retried': 10
+            }])
 
     def test_a_scan_for_statistics_is_no_read(self):
         result = digest(case('trino-one-query.log'))
@@ -39,8 +42,9 @@ class Counting(unittest.TestCase):
 
     def test_trino_s_quotes_are_no_part_of_a_name(self):
         for name in 'sales.orders_daily', 'sales."orders_daily"':
-            self.assertEqual(members(summary('trino-quoted-name.log', '--table', name),
-                                     'table-name', 'scans', 'commits'), ['sales.orders_daily', 1, 1])
+            self.assertEqual(
+                members(summary('trino-quoted-name.log', '--table', name), 'table-name', 'scans',
+                        'commits'), ['sales.orders_daily', 1, 1])
             self.assertEqual(len(rewrite(case('trino-quoted-name.log'), '--table', name)[1]), 2)
 
     def test_a_create_without_its_catalog(self):
@@ -85,15 +89,21 @@ class Counting(unittest.TestCase):
                          [1, 720_000_000, 180])
         self.assertEqual((status, result['problems'][0]['statements']), (0, []))
         self.assertIn('its table is unknown', note)
+        self.assertIn('Scan of (unknown table)', run(given=case('bare-metrics.log'))[1])
 
 
 class Advice(unittest.TestCase):
     def test_statements_name_these_very_tables_and_destroy_nothing(self):
         self.assertEqual(
-            {each['table']: each['statements'] for each in digest(case('awkward-name.jsonl'))['problems']},
-            {f'prod.db.{name}': [f"CALL `prod`.system.rewrite_manifests(table => '`prod`.`db`.{sql}')"]
-             for name, sql in [('orders--old', '`orders--old`'), ('orders;', '`orders;`'),
-                               ('`orders`', '```orders```'), ('orders ', '`orders `')]})
+            {
+                each['table']: each['statements']
+                for each in digest(case('awkward-name.jsonl'))['problems']
+            }, {
+                f'prod.db.{name}':
+                [f"CALL `prod`.system.rewrite_manifests(table => '`prod`.`db`.{sql}')"]
+                for name, sql in [('orders--old', '`orders--old`'), (
+                    'orders;', '`orders;`'), ('`orders`', '```orders```'), ('orders ', '`orders `')]
+            })
 
     def test_dangling_deletes(self):
         with_scan = case('dangling-deletes.log')
@@ -101,7 +111,8 @@ class Advice(unittest.TestCase):
             [found] = problems(digest(given))
             self.assertEqual(found['kind'], 'dangling-deletes')
             self.assertIn('25,000 delete files', found['summary'])
-            self.assertRegex(found['statements'][0], '^CALL `lake`.system.rewrite_position_delete_files')
+            self.assertRegex(found['statements'][0],
+                             '^CALL `lake`.system.rewrite_position_delete_files')
 
     def test_one_deletion_vector_for_each_file_is_healthy(self):
         self.assertEqual(digest(case('deletion-vectors.log'))['problems'], [])
@@ -114,8 +125,9 @@ class Advice(unittest.TestCase):
         self.assertIn('matching 600,000 delete files', found['summary'])
 
     def test_planning_that_is_slow_from_the_number_of_files(self):
-        self.assertEqual(members(only_problem('huge-plan.log'), 'kind', 'cause', 'engine', 'statements'),
-                         ['slow-planning', 'files', 'trino', []])
+        self.assertEqual(
+            members(only_problem('huge-plan.log'), 'kind', 'cause', 'engine', 'statements'),
+            ['slow-planning', 'files', 'trino', []])
 
     def test_a_slow_consumer_is_no_fault_of_the_table(self):
         result = digest(case('slow-consumer.log'))

@@ -50,12 +50,13 @@ class Totals(unittest.TestCase):
             for name, table in tables.items():
                 with self.subTest(day=day.parent.name, table=name):
                     self.assertEqual(
-                        members(summaries[name]['latest-totals'], 'total-data-files', 'total-records'),
-                        members(table, 'data-files', 'records'))
+                        members(summaries[name]['latest-totals'], 'total-data-files',
+                                'total-records'), members(table, 'data-files', 'records'))
                     if not name.endswith('recreated'):
-                        self.assertCountEqual([row['report']['snapshot-id'] for row in rows
-                                               if members(row, 'table', 'role') == [name, 'commit']],
-                                              table['snapshot-ids'])
+                        self.assertCountEqual([
+                            row['report']['snapshot-id']
+                            for row in rows if members(row, 'table', 'role') == [name, 'commit']
+                        ], table['snapshot-ids'])
 
     def test_each_statement_that_failed_is_one_failure(self):
         for day in *SPARKS, TRINO:
@@ -63,9 +64,11 @@ class Totals(unittest.TestCase):
                 entry['tables'][0] for entry in truth(day)['journal']
                 for result in entry.get('results', []) if 'error' in result)
             self.assertTrue(failed)
-            self.assertEqual({each['table-name']: each['failed-commits']
-                              for each in output('--summary', log_of(day)) if each['failed-commits']},
-                             failed)
+            self.assertEqual(
+                {
+                    each['table-name']: each['failed-commits']
+                    for each in output('--summary', log_of(day)) if each['failed-commits']
+                }, failed)
 
     def test_in_spark_each_warning_of_a_conflict_is_one_retry(self):
         for day in SPARKS:
@@ -86,15 +89,17 @@ class Totals(unittest.TestCase):
             for sql, result in zip(entry['sql'], entry['results']):
                 if entry['purpose'] != 'explain' and 'query' in result:  # EXPLAIN looks like a read
                     reading = entry['purpose'] == 'query' or sql.startswith(('DELETE', 'UPDATE'))
-                    self.assertEqual(reads[result['query']], reading * (1 + sql.count(' JOIN ')), sql)
+                    self.assertEqual(reads[result['query']], reading * (1 + sql.count(' JOIN ')),
+                                     sql)
 
     def test_all_of_spark_s_sources_together_count_each_operation_once(self):
         for day in SPARKS:
             [alone] = output('--digest', log_of(day))
             [together] = output('--digest', *sources(day), log_of(day))
             plain = output('--digest', '--table', 'plain.*', day / 'events')[0]['scans']
-            self.assertEqual(members(together, 'scans', 'commits', 'retries', 'failures'),
-                             [alone['scans'] + plain, *members(alone, 'commits', 'retries', 'failures')])
+            self.assertEqual(
+                members(together, 'scans', 'commits', 'retries', 'failures'),
+                [alone['scans'] + plain, *members(alone, 'commits', 'retries', 'failures')])
             self.assertEqual(together['tables'], len(truth(day)['tables']))
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tarfile
 import tempfile
 import unittest
 
@@ -42,9 +43,13 @@ class Lakes(unittest.TestCase):
         self.assertIn('more than 250,000 tables', messages)
 
     def test_expansion_is_bounded(self):
-        frame = subprocess.run(['zstd', '-q'], input=b'INFO x' + b' ' * (64 << 20), check=True,
-                               stdout=subprocess.PIPE).stdout
-        status, _, [message] = run(given=frame * 1000)
+        def packed(data):
+            return subprocess.run(['zstd', '-q'], input=data, check=True,
+                                  stdout=subprocess.PIPE).stdout
+
+        member = tarfile.TarInfo('.passed-over')
+        member.size = 1 << 40
+        status, _, [message] = run(given=packed(member.tobuf()) + packed(bytes(64 << 20)) * 1000)
         self.assertEqual(status, 1)
         self.assertIn('unpacks to more than 1 GiB', message)
 

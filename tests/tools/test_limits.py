@@ -65,9 +65,11 @@ class Limits(unittest.TestCase):
 
     def test_what_could_take_quadratic_time_does_not(self):
         """Each takes a fraction of a second, and would take many minutes."""
-        for piece, count in [('{"a":1} ' + '1:' * 4, 60_000),  # each object looks for a time before it
-                             ('{"report-type":"scan-report","a":[\n', 4000),  # each may hold the rest
-                             (PAIRS['false'][0][:60] + '\n', 2000)]:
+        for piece, count in [
+            ('{"a":1} ' + '1:' * 4, 60_000),  # each object looks for a time before it
+            ('{"report-type":"scan-report","a":[\n', 4000),  # each may hold the rest
+            (PAIRS['false'][0][:60] + '\n', 2000)
+        ]:
             status, output, messages = run_capped(['INFO ', piece * count], '--json')
             self.assertIn(status, (0, 1), piece)
             self.assertTrue(output == lines([COMMIT]) or 'gave up on all' in messages, piece)

@@ -40,7 +40,8 @@ class Mutations(unittest.TestCase):
             self.assertIn(status, (0, 1), seed)
             self.assertGreater(len([json.loads(line) for line in written.split('\n')[:-1]]), 20)
             status, [result], messages = rewrite(written, '--digest')
-            self.assertEqual((status, messages, result['reports']), (0, [], written.count('\n')), seed)
+            self.assertEqual((status, messages, result['reports']), (0, [], written.count('\n')),
+                             seed)
 
     def test_lines_that_are_passed_over_hide_nothing(self):
         """The first block of a log is read line by line, and the rest through the sieve."""

@@ -43,7 +43,9 @@ def error(cause, second=9):
 class Repeats(unittest.TestCase):
     def test_files_that_overlap_and_a_link(self):
         for step in 1, 10**6:
-            day = [logged(scan(step * (at + 1)), at) + logged(commit(at + 1), at) for at in range(9)]
+            day = [
+                logged(scan(step * (at + 1)), at) + logged(commit(at + 1), at) for at in range(9)
+            ]
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, 'a.log').write_text(''.join(day[:6]), 'utf-8')
                 Path(folder, 'b.log').write_text(''.join(day[3:]), 'utf-8')
@@ -63,7 +65,8 @@ class Repeats(unittest.TestCase):
 class Attempts(unittest.TestCase):
     def test_in_any_order(self):
         for order in (1, 2, 3), (3, 2, 1), (1, 3, 2), (1, 2, 3, 1, 2, 3):
-            self.assertEqual(counts(''.join(logged(commit(7, each)) for each in order))[1:3], [1, 2])
+            self.assertEqual(
+                counts(''.join(logged(commit(7, each)) for each in order))[1:3], [1, 2])
 
     def test_thousands_of_reports_apart(self):
         between = ''.join(logged({**commit(100 + at), 'metrics': {}}) for at in range(2100))
@@ -78,14 +81,17 @@ class Attempts(unittest.TestCase):
 
 class Names(unittest.TestCase):
     def tables(self, *reports):
-        return [each['table-name'] for each in rewrite(''.join(map(logged, reports)), '--summary')[1]]
+        return [
+            each['table-name'] for each in rewrite(''.join(map(logged, reports)), '--summary')[1]
+        ]
 
     def test_a_missing_catalog_is_added_only_where_it_is_sure(self):
         create = commit(1, table='db.t')
         self.assertEqual(self.tables(scan(1, 'a.db.t'), create), ['a.db.t'])
         self.assertEqual(self.tables(create, scan(1, 'a.db.t'), scan(1, 'b.db.t')),
                          ['a.db.t', 'b.db.t', 'db.t'])
-        self.assertEqual(self.tables(create, scan(1, 'a.db.t'), scan(1, 'db.t')), ['a.db.t', 'db.t'])
+        self.assertEqual(self.tables(create, scan(1, 'a.db.t'), scan(1, 'db.t')),
+                         ['a.db.t', 'db.t'])
 
     def test_a_metadata_table_is_no_table_but_one_of_its_name_is(self):
         empty = {**scan(1, 'c.db.t.history'), 'metrics': {}}
@@ -95,15 +101,17 @@ class Names(unittest.TestCase):
 
 class Messages(unittest.TestCase):
     def test_each_catalog_s_words_for_a_conflict(self):
-        for cause in ["Cannot commit: Base metadata location 'a.metadata.json' is not same as the "
-                      "current table metadata location 'b.metadata.json' for db.t\x1b[0m",
-                      'Failed to replace table due to concurrent updates: db.t  ',
-                      "Cannot commit c.db.t because base metadata location 'a' is not same as the "
-                      "current Glue location 'b'",
-                      'sleepTimeMs=101 Version 4 already exists: file:/wh/db/t/metadata/v4.metadata.json',
-                      'Failed to update table db.t from catalog c',
-                      'Cannot commit db.t: metadata location a has changed from b',
-                      'Commit failed: Requirement failed: branch main has changed: expected id 7 != 8']:
+        for cause in [
+                "Cannot commit: Base metadata location 'a.metadata.json' is not same as the "
+                "current table metadata location 'b.metadata.json' for db.t\x1b[0m",
+                'Failed to replace table due to concurrent updates: db.t  ',
+                "Cannot commit c.db.t because base metadata location 'a' is not same as the "
+                "current Glue location 'b'",
+                'sleepTimeMs=101 Version 4 already exists: file:/wh/db/t/metadata/v4.metadata.json',
+                'Failed to update table db.t from catalog c',
+                'Cannot commit db.t: metadata location a has changed from b',
+                'Commit failed: Requirement failed: branch main has changed: expected id 7 != 8'
+        ]:
             given = logged(commit(7)) + warning(cause, 1) + warning(cause, 2) + error(cause) * 2
             [table] = rewrite(OTHER * 2000 + given, '--summary')[1]
             self.assertEqual(members(table, 'table-name', 'commits', 'failed-commits', 'retries'),
@@ -118,22 +126,28 @@ class Messages(unittest.TestCase):
         self.assertEqual(counts(given), [0, 0, 4, 0, 0])
 
     def test_what_is_about_no_commit(self):
-        given = (logged(commit(7)) + OTHER.replace('Finished', 'Retrying task after failure: Timeout')
-                 + 'org.apache.iceberg.exceptions.ValidationException: Cannot find field\n'
-                 + '\tat org.apache.iceberg.exceptions.CommitFailedException.<init>(A.java:1)\n')
+        given = (logged(commit(7)) +
+                 OTHER.replace('Finished', 'Retrying task after failure: Timeout') +
+                 'org.apache.iceberg.exceptions.ValidationException: Cannot find field\n' +
+                 '\tat org.apache.iceberg.exceptions.CommitFailedException.<init>(A.java:1)\n')
         self.assertEqual(counts(given), [0, 1, 0, 0, 0])
 
     def test_spark_s_structured_log(self):
         cause = 'Failed to update table db.t from catalog c'
         exception = {'class': CONFLICT[:-2], 'msg': cause, 'stacktrace': []}
         given = logged(commit(7)) + ''.join(
-            compact({'ts': f'2026-03-09T10:00:0{at}.000Z', 'msg': text, 'exception': exception}) + '\n'
-            for at, text in enumerate([f'Retrying task after failure: {cause}'] * 2 + ['Failed'], 1))
+            compact({
+                'ts': f'2026-03-09T10:00:0{at}.000Z',
+                'msg': text,
+                'exception': exception
+            }) + '\n' for at, text in enumerate([f'Retrying task after failure: {cause}'] * 2 +
+                                                ['Failed'], 1))
         self.assertEqual(counts(given) + [digest(given)['tables']], [0, 1, 2, 1, 0, 1])
 
     def test_an_exception_s_text_is_not_kept(self):
-        given = ('org.apache.iceberg.exceptions.ValidationException: Found conflicting files that can '
-                 'contain records matching ref(name="a") == "secret": [f]\n')
+        given = (
+            'org.apache.iceberg.exceptions.ValidationException: Found conflicting files that can '
+            'contain records matching ref(name="a") == "secret": [f]\n')
         [row] = rewrite(given, '--rows')[1]
         self.assertEqual(row['role'], 'failure')
         self.assertNotIn('secret', json.dumps(row) + run(given=given)[1])
@@ -141,7 +155,12 @@ class Messages(unittest.TestCase):
     def test_a_compaction_that_finds_nothing_to_do(self):
         small = scan(1)
         small['filter'] = True
-        small['metrics'] = {**small['metrics'], 'result-data-files': {'unit': 'count', 'value': 900}}
+        small['metrics'] = {
+            **small['metrics'], 'result-data-files': {
+                'unit': 'count',
+                'value': 900
+            }
+        }
         given = (logged(small, 0) + logged(small, 1)
                  + '2026-03-09 10:00:02,000 INFO Action: Nothing found to rewrite in c.db.t\n')
         [found] = digest(given)['problems']

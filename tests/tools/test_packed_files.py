@@ -76,11 +76,15 @@ class Whole(unittest.TestCase):
     def test_members_of_any_form(self):
         members = {'a.log': TEXT.rstrip(), 'é表/b.log.gz': gzip.compress(TEXT), 'empty': b'',
                    'c.log': TEXT.decode().encode('utf-16'), '__MACOSX/._a.log': b'\0\5\x1f\x8b\x08'}
-        self.check({'zip': zipped(**members), 'tar': tarred(**members),
-                    'tar.gz': gzip.compress(tarred(**members)),
-                    'zip in tar.zst': zstd(tarred(a=zipped(**members))),
-                    'tars joined': tarred(a=TEXT) + tarred(b=TEXT * 2),
-                    'UTF-16 in gzip': gzip.compress((TEXT * 3).decode().encode('utf-16'))}, SAMPLE * 3)
+        self.check(
+            {
+                'zip': zipped(**members),
+                'tar': tarred(**members),
+                'tar.gz': gzip.compress(tarred(**members)),
+                'zip in tar.zst': zstd(tarred(a=zipped(**members))),
+                'tars joined': tarred(a=TEXT) + tarred(b=TEXT * 2),
+                'UTF-16 in gzip': gzip.compress((TEXT * 3).decode().encode('utf-16'))
+            }, SAMPLE * 3)
 
     def test_a_member_has_its_own_name_and_lines(self):
         written = rewrite(tarred(**{'x/a.zip': zipped(b=TEXT, c=TEXT)}), '--rows')[1]
@@ -99,7 +103,8 @@ class Damaged(unittest.TestCase):
         self.assertEqual(self.check(packed[:-8], 'cut short'), MANY)
         reports = self.check(packed[:len(packed) * 3 // 4], 'cut short')
         self.assertEqual((reports, len(reports) > 150), (MANY[:len(reports)], True))
-        for pack in *PACKERS.values(), lambda data: zipped(a=data)[:400], lambda d: tarred(a=d)[:900]:
+        for pack in *PACKERS.values(), lambda data: zipped(a=data)[:400], lambda d: tarred(a=d)[:900
+                                                                                                ]:
             self.check(pack(TEXT)[:-40], 'cut short or damaged')
 
     def test_a_flipped_bit_anywhere_is_found(self):
@@ -112,7 +117,8 @@ class Damaged(unittest.TestCase):
         self.check(flipped(zipped(a=TEXT), 15), 'damaged')
 
     def test_a_damaged_member_costs_no_other(self):
-        self.assertEqual(self.check(zipped(a=gzip.compress(TEXT)[:20], b=TEXT), '<stdin>/a: '), SAMPLE)
+        self.assertEqual(self.check(zipped(a=gzip.compress(TEXT)[:20], b=TEXT), '<stdin>/a: '),
+                         SAMPLE)
 
     def test_what_is_joined_to_a_zip_file_is_not_passed_over(self):
         for given in zipped(a=TEXT) * 2, zipped(a=TEXT) + TEXT, TEXT + zipped(a=TEXT):
@@ -143,8 +149,9 @@ class Folders(unittest.TestCase):
             self.assertEqual((status, reports), (1, MANY))
             self.assertIn('bad:1: operation', message)
             one_core = {min(os.sched_getaffinity(0))}
-            self.assertEqual(run('--json', folder, preexec_fn=lambda: os.sched_setaffinity(0, one_core)),
-                             (result[0], lines(MANY), result[2]))
+            self.assertEqual(
+                run('--json', folder, preexec_fn=lambda: os.sched_setaffinity(0, one_core)),
+                (result[0], lines(MANY), result[2]))
 
     def test_a_folder_without_a_report(self):
         with tempfile.TemporaryDirectory() as folder:

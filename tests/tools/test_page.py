@@ -51,8 +51,9 @@ class Page(unittest.TestCase):
         given = (LAB / 'spark-4.1' / 'first-day' / 'driver.log.gz').read_bytes()
         result = digest(given)
         self.show(given, PHONE)
-        self.assertEqual(self.each('.statement', 'innerText'),
-                         [statement for each in problems(result) for statement in each['statements']])
+        self.assertEqual(
+            self.each('.statement', 'innerText'),
+            [statement for each in problems(result) for statement in each['statements']])
         self.assertEqual(self.each('.fixed bdi', 'textContent'),
                          [each['table'] for each in result['fixed']])
         self.assertEqual(self.each('.notices li', 'textContent'),

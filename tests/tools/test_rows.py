@@ -46,8 +46,9 @@ class Rows(unittest.TestCase):
         for bad, cause in [(compact({**first, 'time': 'noon'}), 'time: must be a time'),
                            (compact({**first, 'line': '1'}), 'line: must be a number'),
                            (compact(first)[:-90], ''), (compact(first)[:60], '')]:
-            status, written, [message, *_] = rewrite(f'{compact(second)}\n{bad}\n{compact(second)}\n',
-                                                 '--rows')
+            status, written, [message,
+                              *_] = rewrite(f'{compact(second)}\n{bad}\n{compact(second)}\n',
+                                            '--rows')
             self.assertEqual((status, len(written)), (1, 2), bad)
             self.assertRegex(message, '^2: ' + cause)
 

@@ -25,8 +25,9 @@ class Sql(unittest.TestCase):
             Path(folder, 'rows').mkdir()
             for number, logs in enumerate(nodes):
                 Path(folder, 'rows', f'{number}.jsonl').write_text(run('--rows', *logs)[1], 'utf-8')
-            tables = json.loads(subprocess.run([Path(PREFIX, 'bin', 'duckdb'), '-json', '-c', sql],
-                                               cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
+            tables = json.loads(
+                subprocess.run([Path(PREFIX, 'bin', 'duckdb'), '-json', '-c', sql], cwd=folder,
+                               stdout=subprocess.PIPE, check=True).stdout)
         [whole] = rewrite('', '--digest', *nodes[0], *nodes[1])[1]
         keys = ['scans', 'commits', 'failures', 'retries', 'planning-nanoseconds', 'result-files',
                 'result-bytes']

@@ -104,9 +104,10 @@ private:
             }
             const std::string_view start = start_of(*in_);
             if (start.empty()) return {};
+            codec_ = codec_for(start);
             if (after_compressed_ && start[0] == '\0') { // padding, as to a tape's block
                 in_->skip(std::min(start.find_first_not_of('\0'), start.size()));
-            } else if ((codec_ = codec_for(start))) {
+            } else if (codec_) {
                 if (!after_text_) damage_ = "what stands before a compressed part is no text";
             } else if (std::exchange(after_compressed_, false) && !is_text(start.substr(0, 256))) {
                 damage_ = "what follows a compressed part is neither text nor another";

@@ -155,7 +155,10 @@ void digest::write_notices() {
         fmt::format("Spark's log has commits but no scans of queries. {}", how_spark_logs_scans),
         true);
     say(in_trino,
-        fmt::format("Trino's log has commits but no scans of queries. {}", how_trino_logs_scans),
+        fmt::format("Trino's log has commits but no scans of queries. {}",
+                    trino.other_scans > 0
+                        ? "It does log scans, so give it a log of a time when queries ran"
+                        : how_trino_logs_scans),
         true);
     say(lacks_scans(sums_) && !in_spark && !in_trino,
         fmt::format("The log has commits but no scans of queries. {}. {}", how_spark_logs_scans,

@@ -97,7 +97,7 @@ void log_file::skip_dull_lines() {
 void log_file::take_lines(std::string& out) {
     std::string_view rest = std::string_view{raw_}.substr(taken_);
     for (const std::size_t before = out.size();
-         !rest.empty() && !(line_by_line_ && out.size() > before);) {
+         !rest.empty() && (!line_by_line_ || out.size() == before);) {
         const std::size_t end = rest.find('\n', std::exchange(searched_, 0));
         const std::string_view line = rest.substr(0, end);
         const bool whole = end != rest.npos || ended_;

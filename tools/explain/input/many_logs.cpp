@@ -129,7 +129,7 @@ public:
 
 private:
     static constexpr std::size_t batch_bytes = 256 << 10;
-    static constexpr std::size_t most_waiting_bytes = 128 << 20;
+    static constexpr std::size_t most_waiting_bytes = 32 << 20;
 
     struct batch {
         std::vector<item> items{};
@@ -170,7 +170,8 @@ private:
         const auto add = [&](auto&& next, std::size_t bytes) {
             if (filling.items.empty()) filling.items.reserve(batch_bytes / sizeof(item));
             filling.items.emplace_back(std::forward<decltype(next)>(next));
-            if ((filling.bytes += bytes) >= batch_bytes) hand_over(own, std::exchange(filling, {}));
+            filling.bytes += bytes;
+            if (filling.bytes >= batch_bytes) hand_over(own, std::exchange(filling, {}));
         };
         read_log((*logs_)[own], zone_,
                  [&](row&& each) {

@@ -39,10 +39,11 @@ void record_reader::read_all() {
         } else if (text[0] == '\n') {
             end_line();
         } else if (!prefix_.empty()) {
-            const auto stop =
-                std::ranges::find_if(text, [](char c) { return c == '{' || c == '\n'; });
-            prefix_.append({text.begin(), stop});
-            in_.advance(static_cast<std::size_t>(stop - text.begin()));
+            text = text.substr(0, short_text);
+            text = text.substr(0, text.find('{'));
+            text = text.substr(0, text.find('\n'));
+            prefix_.append(text);
+            in_.advance(text.size());
         } else if (text[0] == '\xEF' && in_.ahead(3).starts_with("\xEF\xBB\xBF")) {
             in_.advance(3); // a byte order mark, where files were joined
         } else {
@@ -76,7 +77,8 @@ void record_reader::take_brace() {
         is_log_ = true;
         if (!read_open_string(true)) read_java_text(*java_kind, false);
     } else if (const auto kind = java::metrics_named_by(prefix_.text());
-               kind && !current_.faulted && !debris_indent_ && !has(in_.rest_of_line(usual_line), "}, metadata={")) {
+               kind && !current_.faulted && !debris_indent_ &&
+               !has(in_.rest_of_line(usual_line), "}, metadata={")) {
         is_log_ = true;
         read_java_text(*kind, true);
     } else if (prefix_.empty() && start.starts_with(spark_event_start) &&
@@ -264,7 +266,8 @@ void record_reader::read_spark_event() {
 
 void record_reader::take_marked_object(line_number first_line, const extent& reach) {
     const object_outline& outline = reach.outline;
-    if (outline.keys.is_row() && reach.closed && outline.member) return read_row(first_line, *outline.member);
+    if (outline.keys.is_row() && reach.closed && outline.member)
+        return read_row(first_line, *outline.member);
     if (!outline.keys.is_report()) {
         const bool wraps = outline.first && (reach.closed || reach.wraps_many);
         return wraps ? unwrap(first_line, reach) : recover(first_line, reach, {});
@@ -362,9 +365,9 @@ void record_reader::unwrap(line_number first_line, const extent& reach) {
 
     const std::string_view head = text.substr(0, inner.begin);
     const std::string_view json = text.substr(inner.begin, *inner.end - inner.begin);
-        learn_from(text.substr(
-            *inner.end, outline.has_more ? text.find('{', *inner.end) - *inner.end : text.npos));
-        learn_from(head);
+    learn_from(text.substr(*inner.end,
+                           outline.has_more ? text.find('{', *inner.end) - *inner.end : text.npos));
+    learn_from(head);
 
     const line_number line = first_line + static_cast<line_number>(std::ranges::count(head, '\n'));
     if (!inner.keys)

@@ -1,6 +1,7 @@
 #include "modes.hpp"
 
 #include "explain/digest/views.hpp"
+#include "explain/digest/words.hpp"
 #include "explain/rows/table_name.hpp"
 #include "output.hpp"
 #include "summary_json.hpp"
@@ -42,7 +43,9 @@ public:
         if (each.source == source::messages && (unknown || options_->json)) return;
         if (options_->json) return print_json(each.report_json());
         std::visit(
-            [&]<class Report>(const Report& typed) {
+            [&]<class Report>(Report& typed) {
+                if constexpr (im::builtin_report<Report>)
+                    if (typed.table_name.empty()) typed.table_name = words::table("");
                 if constexpr (std::same_as<Report, im::unknown_report>)
                     print_block_(fmt::format("Report of the unknown type '{}'\n",
                                              im::printable(typed.type)));
@@ -104,11 +107,13 @@ public:
 
 private:
     void print_summary() {
-        const auto summaries = ledger_.take_summaries();
+        auto summaries = ledger_.take_summaries();
         block_printer print_block;
-        for (const auto& [name, table] : summaries)
+        for (auto& [name, table] : summaries) {
+            if (name.empty() && !options_->json) table.table_name = words::table(name);
             if (options_->wanted.has_table(name))
                 options_->json ? print_json(summary_json(table)) : print_block(im::explain(table));
+        }
         totals sums;
         for (const auto& [name, table] : ledger_.tables())
             if (options_->wanted.has_table(name)) sums += table->sums;

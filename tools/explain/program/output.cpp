@@ -36,7 +36,7 @@ void print(std::string_view text) {
 
 void flush_output() {
     std::fflush(stdout);
-    print({"", 0});
+    print("");
 }
 
 void print_notice(std::string_view message) {

@@ -209,9 +209,10 @@ role operations::take_commit(held_row& next, const im::commit_report& commit) {
 void operations::take_failure(held_row& next, im::failure_report& failure) {
     next.counts_as = role::failure;
     held_row* tried = last_with(job_of("commit", next.each));
-    if (!tried || tried->counts_as != role::commit || next.each.source != source::messages ||
-        !(is_trino_query(next.each) || (tried->follows_attempts && failure.attempts == 1)))
-        return;
+    if (!tried || tried->counts_as != role::commit || next.each.source != source::messages) return;
+    const bool is_its_own =
+        is_trino_query(next.each) || (tried->follows_attempts && failure.attempts == 1);
+    if (!is_its_own) return;
     const auto& last = std::get<im::commit_report>(tried->each.report);
     tried->counts_as = role::attempt;
     if (failure.metadata.contains("reported-attempts")) return; // a row, read again

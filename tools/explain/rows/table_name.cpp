@@ -10,7 +10,9 @@ namespace {
 std::optional<std::string> take_quoted_part(std::string_view& rest) {
     std::string part;
     for (std::size_t at = 1; rest.starts_with('"') && at < rest.size(); ++at) {
-        if (rest[at] != '"' || rest.substr(++at).starts_with('"')) {
+        const bool is_quote = rest[at] == '"';
+        at += is_quote;
+        if (!is_quote || rest.substr(at).starts_with('"')) {
             part += rest[at];
         } else if (at == rest.size() || rest[at] == '.') {
             rest.remove_prefix(at);

@@ -1,5 +1,6 @@
-#include "intake.hpp"
+#include "program.hpp"
 
+#include "common/command_line.hpp"
 #include "explain/digest/words.hpp"
 #include "explain/input/many_logs.hpp"
 #include "modes.hpp"
@@ -8,12 +9,14 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <utility>
 
 namespace explain {
 namespace {
 
+/// Reads the files, hands their rows to the chosen mode, and tells the user of all else.
 class intake {
 public:
     explicit intake(const options& chosen) : options_(&chosen), out_(mode_for(chosen)) {}
@@ -96,8 +99,18 @@ private:
 
 } // namespace
 
-int run(const options& chosen) {
-    return intake{chosen}.run();
+int run_program(std::span<char* const> arguments) try {
+    const auto chosen = parse_options(arguments);
+    const int status = chosen ? intake{*chosen}.run() : 0;
+    flush_output();
+    return status;
+} catch (const common::bad_usage& failure) {
+    print_notice(failure.what());
+    print_notice("--help lists the options");
+    return 2;
+} catch (const std::exception& failure) {
+    print_notice(failure.what());
+    return 1;
 }
 
 } // namespace explain
