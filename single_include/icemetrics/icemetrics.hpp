@@ -690,7 +690,7 @@ public:
     using rules::rules;
 
     std::vector<finding> apply(std::string_view operation) && {
-        check_attempts();
+        check_attempts(operation == "replace");
         check_table(operation == "replace" && whole(removed_data_files) > 0);
         return std::move(found_);
     }
@@ -698,7 +698,8 @@ public:
 private:
     using enum commit_metric;
 
-    void check_attempts() {
+    /// A rewrite has every manifest to change, and may take its time.
+    void check_attempts(bool is_rewrite) {
         constexpr double shortest_wait = 0.1; // Iceberg's commit.retry.min-wait-ms
         const double each = real(total_duration) / 1e9 / (std::max)(real(attempts), 1.0);
         if (whole(attempts) > 1)
@@ -708,7 +709,7 @@ private:
                             counted(whole(attempts) - 1, "retry", "retries")),
                 "The usual cause is another writer that committed to the table at the same time.",
                 {attempts, total_duration});
-        if (each >= 20)
+        if (each >= 20 && !is_rewrite)
             add(finding_kind::slow_commit, each - 10,
                 fmt::format("The commit took {}.",
                             human_duration(std::chrono::nanoseconds{whole(total_duration)})),
