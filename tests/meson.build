@@ -39,6 +39,7 @@ subdir('collect')
 subdir('plan')
 subdir('duckdb')
 subdir('pyiceberg')
+subdir('lab')
 
 # The library as a whole.
 subdir('conformance')

@@ -14,10 +14,12 @@ ENGINES = ('spark-3.5', 'spark-4.1', 'trino-434')
 
 
 @contextlib.contextmanager
-def started(name: str, folder: Path) -> Iterator[Engine]:
+def started(name: str, folder: Path, collector: str = '') -> Iterator[Engine]:
+    """Spark's REST catalog passes its reports on to the collector at that address, if any."""
     folder.mkdir(parents=True, exist_ok=True)
     kind, version = name.split('-')
-    with contextlib.closing(Spark(folder, version) if kind == 'spark' else Trino(folder)) as engine:
+    engine = Spark(folder, version, collector) if kind == 'spark' else Trino(folder)
+    with contextlib.closing(engine):
         yield engine
 
 
@@ -36,7 +38,7 @@ def end_day(engine: Engine, tables: Json) -> Path:
     return logs
 
 
-def first_day(engine: Engine, patients: list[Patient]) -> Path:
+def first_day(engine: Engine, patients: list[Patient], with_states: bool = True) -> Path:
     """Builds every table, and queries it."""
     engine.begin_day('first-day')
     for patient in patients:
@@ -44,7 +46,7 @@ def first_day(engine: Engine, patients: list[Patient]) -> Path:
     for patient in patients:
         consult(engine, patient)
     mixed_queries(engine)
-    return end_day(engine, states(engine, patients))
+    return end_day(engine, states(engine, patients) if with_states else {})
 
 
 def short_day(engine: Engine, patients: list[Patient]) -> Path:

@@ -2,11 +2,21 @@
 
 import abc
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent / 'oracle'))
+import jvm  # noqa: E402
+
+CACHE = jvm.CACHE.parent
+# With one thread for planning, many manifests are as slow on any number of cores.
+JVM_FLAGS = [*jvm.QUICK, *jvm.PORTABLE, '-Xms2g', '-Xmx3g', '-XX:ReservedCodeCacheSize=256m',
+             '-Diceberg.worker.num-threads=1']
 
 Name = tuple[str, ...]  # the catalog, the namespace and the table, with no quotes
 Json = dict[str, Any]
@@ -67,7 +77,7 @@ class Engine(abc.ABC):
         """Runs the statements side by side, and returns their entry in the journal."""
         started = self.note(purpose, tables) | {'sql': list(statements)}
         clock = time.perf_counter()
-        entry = started | self.execute(statements)
+        entry: Json = started | self.execute(statements)
         entry['elapsed-ms'] = round((time.perf_counter() - clock) * 1000)
         self.journal.append(entry)
         errors = [result['error'] for result in entry['results'] if 'error' in result]
@@ -85,7 +95,7 @@ class Engine(abc.ABC):
 
     @abc.abstractmethod
     def execute(self, statements: Sequence[str]) -> Json:
-        """Has `results`, each with `rows` or `error`, `task-ms`, and the engine's own ids."""
+        """Has `results`, each with `rows` or `error`, `task-ms`, `cpu-ms` and the engine's ids."""
 
     @abc.abstractmethod
     def begin_day(self, day: str) -> None:
@@ -107,6 +117,10 @@ class Engine(abc.ABC):
     def rows(self, first: int, count: int, region: str = 'id % 4',
              customer: str = "concat('c-', cast(id AS varchar(20)))") -> str:
         """A query for rows of id, ts (a minute apart, from 2026), region and customer."""
+
+    @abc.abstractmethod
+    def metadata_table(self, table: Name, which: str) -> str:
+        """How a query names the table's `files`, `manifests` or `snapshots`."""
 
     @abc.abstractmethod
     def state(self, table: Name) -> Json:

@@ -12,6 +12,7 @@ SECRET = 'c-secret-4711'
 TOTALS = 'SELECT count(*), sum(id), max(customer) FROM {table}'
 ONE_DAY = (TOTALS + " WHERE ts >= TIMESTAMP '2026-01-02 00:00:00 UTC'"
                     " AND ts < TIMESTAMP '2026-01-03 00:00:00 UTC'")
+ONE_REGION = TOTALS + ' WHERE region = 239'
 OTHER_CUSTOMERS = TOTALS + f" WHERE customer <> '{SECRET}'"
 
 
@@ -131,6 +132,15 @@ def dangling_deletes(engine: Engine, table: Name) -> None:
                    f'ALTER TABLE {engine.spelled(table)} EXECUTE optimize WHERE region < 16')
 
 
+def dangling_equality_deletes(engine: Engine, table: Name) -> None:
+    """The same with keys, none of which the older file can hold."""
+    assert isinstance(engine, Spark)
+    engine.create(table)
+    engine.sink(table, [{'files': [[0, 1000, 0], [1000, 1000, 1]]}]
+                + [{'deletes': [turn]} for turn in range(30)])
+    compact(engine, table, ", where => 'region = 0', options => map('rewrite-all', 'true')")
+
+
 def deletion_vectors(engine: Engine, table: Name) -> None:
     engine.create(table, 'region', **merge_on_read(engine, format_version='3'))
     insert(engine, table, engine.rows(0, 8000, region='id % 8'))
@@ -139,14 +149,15 @@ def deletion_vectors(engine: Engine, table: Name) -> None:
 
 
 def many_manifests(engine: Engine, table: Name) -> None:
-    """Each commit writes to two distant partitions, so that its manifest excludes few between."""
-    engine.create(table, 'region')
+    """Each manifest has two distant partitions, or none, so that a filter excludes few of them."""
     if isinstance(engine, Spark):
+        engine.create(table, 'region')
         engine.sink(table, [{'files': [[20 * i, 10, i], [20 * i + 10, 10, 999 - i]]}
                             for i in range(240)])
-        return
-    for i in range(90):  # at a hundred, Trino would merge the manifests
-        insert(engine, table, engine.rows(20 * i, 20, region=f'if(id % 2 = 0, {i}, {999 - i})'))
+    else:  # Trino merges the manifests that it writes, so these are another writer's
+        assert isinstance(engine, Trino)
+        engine.register_scattered(table, files_of=(*table[:2], 'archive'),
+                                  where={'type': 'lt', 'term': 'region', 'value': 240})
 
 
 def unsorted(engine: Engine, table: Name) -> None:
@@ -169,7 +180,7 @@ def frequent_commits(engine: Engine, table: Name) -> None:
     if isinstance(engine, Spark):
         engine.sink(table, [{'files': [[5 * i, 5, 0]]} for i in range(80)])
     else:
-        for i in range(60):
+        for i in range(55):
             insert(engine, table, engine.rows(5 * i, 5))
 
 
@@ -226,8 +237,7 @@ def patients(engine: Engine) -> list[Patient]:
         Patient(lake('accounts'), 'position-deletes', position_deletes),
         Patient(lake('sessions'), 'dangling-deletes', dangling_deletes),
         Patient(lake('archive'), 'unread-small-files', unread_small_files, query=None),
-        Patient(lake('audit_log'), 'many-manifests', many_manifests,
-                TOTALS + f' WHERE region = {239 if isinstance(engine, Spark) else 89}'),
+        Patient(lake('audit_log'), 'many-manifests', many_manifests, ONE_REGION),
         Patient(lake('clicks'), 'unsorted', unsorted,
                 'SELECT count(*), sum(id) FROM {table} '
                 "WHERE customer >= 'c-500' AND customer < 'c-501'"),
@@ -238,10 +248,11 @@ def patients(engine: Engine) -> list[Patient]:
         return everywhere
     return everywhere + [
         Patient(lake('profiles'), 'equality-deletes', equality_deletes),
+        Patient(lake('devices'), 'dangling-equality-deletes', dangling_equality_deletes),
         Patient(lake('ledger'), 'impatient-writers', impatient_writers),
         Patient(lake('vectors'), None, deletion_vectors),
         Patient(('rest', 'shop', 'customers'), None, one_file, OTHER_CUSTOMERS),
-        Patient(('rest', 'web.eu', 'page views'), 'small-files', small_files),
+        Patient(('rest', 'web', 'eu', 'page views'), 'small-files', small_files),
         Patient(('plain', 'shop', 'parcels'), 'small-files', small_files, OTHER_CUSTOMERS)]
 
 

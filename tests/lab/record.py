@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from days import ENGINES, first_day, short_day, started
+from engine import CACHE
 from patients import patients
-from spark import jvm
 
 FIXTURES = Path(__file__).resolve().parents[1] / 'fixtures' / 'lab'
 
@@ -61,8 +61,7 @@ def keep(source: Path, target: Path, anonymous: Callable[[str], str]) -> None:
 
 def record(name: str, scratch: Path) -> None:
     def anonymous(text: str) -> str:
-        for local, public in ((scratch, '/lab'), (jvm.CACHE.parent, '/opt'),
-                              (Path.home() / '.m2', '/opt/maven')):
+        for local, public in ((scratch, '/lab'), (CACHE, '/opt'), (Path.home(), '/opt')):
             text = text.replace(str(local), public)
         return text
 

@@ -8,16 +8,12 @@ import json
 import os
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine import Engine, Json, Name, state_from, stop
-
-HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent / 'oracle'))
-import jvm  # noqa: E402
+from engine import HERE, JVM_FLAGS, Engine, Json, Name, state_from, stop
+import jvm  # which engine has put on the path
 
 REPORTER = HERE.parents[1] / 'examples' / 'spark_reporter' / 'LogEveryReport.java'
 OPENED = ['java.lang', 'java.lang.invoke', 'java.lang.reflect', 'java.io', 'java.net', 'java.nio',
@@ -51,9 +47,7 @@ class Spark(Engine):
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, encoding='utf-8')
         with self.log.open('ab') as log:
             self.shell = subprocess.Popen(
-                ['java', *jvm.QUICK, *jvm.PORTABLE, '-Xms1g', '-Xmx3g', '-Xss4m',
-                 '-XX:ReservedCodeCacheSize=256m', f'-Djava.io.tmpdir={folder}',
-                 '-Diceberg.worker.num-threads=1',  # planning is as slow on any number of cores
+                ['java', *JVM_FLAGS, '-Xss4m', f'-Djava.io.tmpdir={folder}',
                  *(f'--add-opens=java.base/{package}=ALL-UNNAMED' for package in OPENED),
                  '-cp', classes, 'lab.SparkShell'], cwd=folder,
                 env=os.environ | {'SPARK_LOCAL_IP': '127.0.0.1', 'SPARK_USER': 'lab'},
@@ -95,7 +89,7 @@ class Spark(Engine):
             conf[f'sql.catalog.{catalog}.type'] = 'hadoop'
             conf[f'sql.catalog.{catalog}.lock.acquire-interval-ms'] = '20'
             conf[f'sql.catalog.{catalog}.warehouse'] = f'file:{self.folder / catalog}'
-        conf |= EVENT_LOG.get((self.version, day), {})
+        conf.update(EVENT_LOG.get((self.version, day)) or {})
         start = {f'spark.{key}': value for key, value in conf.items()}
         self.application = self.ask({'start': start})['application']
 
@@ -133,6 +127,9 @@ class Spark(Engine):
         return (f'SELECT id, timestamp_seconds(1767225600 + id * 60) AS ts, '
                 f'cast({region} AS int) AS region, {customer} AS customer '
                 f'FROM range({first}, {first + count}, 1, {files})')
+
+    def metadata_table(self, table: Name, which: str) -> str:
+        return f'{self.spelled(table)}.{which}'
 
     def state(self, table: Name) -> Json:
         name = self.spelled(table)

@@ -1,21 +1,18 @@
 """Trino as one node on loopback, with an Iceberg catalog whose metastore is a folder."""
 
+import functools
 import json
 import os
 import socket
 import subprocess
-import sys
 import time
 import urllib.request
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from engine import Engine, Json, Name, state_from, stop
-
-HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent / 'oracle'))
-import jvm  # noqa: E402
+from engine import HERE, JVM_FLAGS, Engine, Json, Name, state_from, stop
+import jvm  # which engine has put on the path
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -60,13 +57,13 @@ class Trino(Engine):
             'catalog/lake.properties': [
                 'connector.name=iceberg', 'iceberg.catalog.type=TESTING_FILE_METASTORE',
                 f'hive.metastore.catalog.dir=file://{folder}/lake',
-                'iceberg.max-partitions-per-writer=1000']}
+                'iceberg.max-partitions-per-writer=1000', 'iceberg.unique-table-location=false',
+                'iceberg.register-table-procedure.enabled=true']}
         for name, lines in files.items():
             (folder / 'etc' / name).write_text('\n'.join(lines) + '\n')
         with self.log.open('ab') as log:
             self.server = subprocess.Popen(
-                ['java', '-XX:TieredStopAtLevel=1', '-XX:ReservedCodeCacheSize=256m', '-Xms1g',
-                 '-Xmx4g', *jvm.PORTABLE, '-Djdk.attach.allowAttachSelf=true',
+                ['java', *JVM_FLAGS, '-Djdk.attach.allowAttachSelf=true',
                  f'-Djava.io.tmpdir={folder}', '-Dconfig=etc/config.properties',
                  '-cp', f'{home}/lib/*', 'io.trino.server.TrinoServer'], cwd=folder,
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log)
@@ -117,12 +114,15 @@ class Trino(Engine):
                 break
             request = urllib.request.Request(page['nextUri'], headers=headers)
         outcome = {'error': page['error']['message']} if 'error' in page else {'rows': rows}
-        return {'query': page['id'], 'task-ms': page['stats']['wallTimeMillis']} | outcome
+        return {'query': page['id'], 'task-ms': page['stats']['wallTimeMillis'],
+                'cpu-ms': page['stats']['cpuTimeMillis']} | outcome
 
     def execute(self, statements: Sequence[str]) -> Json:
         with ThreadPoolExecutor(len(statements)) as clients:
             results = list(clients.map(self.statement, statements))
-        return {'results': results, 'task-ms': sum(result.pop('task-ms') for result in results)}
+        times = {clock: sum(result.pop(clock) for result in results)
+                 for clock in ('task-ms', 'cpu-ms')}
+        return {'results': results, **times}
 
     def create(self, table: Name, partitioning: str = '', **properties: str) -> None:
         if table[:2] not in self.schemas:
@@ -135,6 +135,14 @@ class Trino(Engine):
                  '(id bigint, ts timestamp(6) with time zone, region int, customer varchar) '
                  f"WITH ({', '.join(['format = ' + repr('PARQUET'), *listed])})")
 
+    def register_scattered(self, table: Name, files_of: Name, where: Json) -> None:
+        """Adds a table that has a manifest for each of those data files of another."""
+        source, folder = (self.folder.joinpath(*name) for name in (files_of, table))
+        latest = max(source.glob('metadata/0*.json'))
+        subprocess.run(jvm.oracle('scatter', latest, json.dumps(where), folder), check=True)
+        self.run('create', [table], f"CALL system.register_table('{table[1]}', '{table[2]}', "
+                                    f"'file://{folder}', 'v1.metadata.json')")
+
     def rows(self, first: int, count: int, region: str = 'id % 4',
              customer: str = "concat('c-', cast(id AS varchar(20)))") -> str:
         return (f"SELECT id, cast(from_unixtime(1767225600 + id * 60, 'UTC') "
@@ -143,9 +151,11 @@ class Trino(Engine):
                 f'FROM (SELECT sequential_number AS id '
                 f'FROM TABLE(sequence(start => {first}, stop => {first + count - 1})))')
 
+    def metadata_table(self, table: Name, which: str) -> str:
+        return self.spelled((*table[:-1], f'{table[-1]}${which}'))
+
     def state(self, table: Name) -> Json:
-        def part(suffix: str) -> str:
-            return self.spelled((*table[:-1], f'{table[-1]}${suffix}'))
+        part = functools.partial(self.metadata_table, table)
         # $files has no delete files. Trino writes only position deletes, which the summary counts.
         return state_from(self.rows_of('metadata', table, f'''
             SELECT 'data', file_size_in_bytes, record_count FROM {part('files')}

@@ -33,6 +33,7 @@ public final class SparkShell extends SparkListener {
 
   private final Queue<Long> executions = new ConcurrentLinkedQueue<>();
   private final AtomicLong taskMilliseconds = new AtomicLong();
+  private final AtomicLong cpuNanoseconds = new AtomicLong();
   private final ExecutorService writers = Executors.newCachedThreadPool();
   private SparkSession spark;
 
@@ -63,6 +64,9 @@ public final class SparkShell extends SparkListener {
   @Override
   public void onTaskEnd(SparkListenerTaskEnd task) {
     taskMilliseconds.addAndGet(task.taskInfo().duration());
+    if (task.taskMetrics() != null) {
+      cpuNanoseconds.addAndGet(task.taskMetrics().executorCpuTime());
+    }
   }
 
   private ObjectNode answer(JsonNode request) throws Exception {
@@ -98,6 +102,7 @@ public final class SparkShell extends SparkListener {
     while (!Witness.SEEN.isEmpty()) {
       reports.add(JSON.readTree(Witness.SEEN.remove()));
     }
+    answer.put("cpu-ms", cpuNanoseconds.getAndSet(0) / 1_000_000);
     return answer.put("task-ms", taskMilliseconds.getAndSet(0));
   }
 

@@ -20,6 +20,8 @@ public final class Main {
       }
       case "odd-reports" -> OddReports.print();
       case "big-table" -> BigTable.build(Path.of(rest.get(0)));
+      case "scatter" -> Scatter.build(Path.of(rest.get(0)), rest.get(1), Path.of(rest.get(2)));
+      case "post" -> RestClient.post(rest.get(0), rest.get(1));
       case "time" -> Timings.print(rest.get(0));
       case "catalog" -> RestCatalog.serve(rest);
       default -> {
