@@ -121,6 +121,11 @@ class Messages(unittest.TestCase):
         given = warning('Cannot commit changes based on stale table metadata') * 2
         self.assertEqual(counts(given + logged(commit(7, 3), 5)), [0, 1, 2, 0, 0])
 
+    def test_a_trace_whose_every_line_has_a_prefix(self):
+        given = warning('Failed to update table db.t from catalog c') + logged(commit(7, 2), 5)
+        given = ''.join('host spark[1]: ' + line for line in given.splitlines(True))
+        self.assertEqual(counts(given), [0, 1, 1, 0, 0])
+
     def test_retries_with_no_outcome_still_count(self):
         given = warning('Failed to update table db.t from catalog c') * 4
         self.assertEqual(counts(given), [0, 0, 4, 0, 0])

@@ -140,9 +140,9 @@ void commit_messages::take_failure(row origin, std::string_view text, std::strin
             last_warning_line_ > 0 && cause.size() > 2 && has(last_warning_, cause.substr(2));
         const bool under_warning =
             repeats_warning &&
-            (text.starts_with("Caused by")
+            (has(text, "Caused by")
                  ? origin.line < last_warning_line_ + longest_trace && aborted_writes_.empty()
-                 : origin.line == last_warning_line_ + 1 && text.starts_with("org."));
+                 : origin.line <= last_warning_line_ + 1 && !has_any(text, {"in thread", "ERROR"}));
         const bool again = cause == last_failure_ && (!origin.time || !last_failure_time_ ||
                                                       *origin.time < *last_failure_time_ + 5s);
         if (under_warning || (again && aborted_writes_.empty())) return;

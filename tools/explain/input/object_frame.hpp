@@ -38,7 +38,8 @@ struct object_outline {
     report_keys keys{};
     std::optional<inner_report> first{}; ///< The outermost of those that begin first.
     bool has_more = false;               ///< Others follow it.
-    std::optional<inner_report> member{}; ///< The last whole one that is a member of the object itself.
+    std::optional<inner_report>
+        member{}; ///< The last whole one that is a member of the object itself.
 };
 
 /// Follows one JSON object by its brackets, quotes and keys alone, as its text arrives: where it

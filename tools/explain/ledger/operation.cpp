@@ -24,7 +24,8 @@ constexpr std::array figure_parts{&figures::seconds,
                                   &figures::equality_deletes,
                                   &figures::retries,
                                   &figures::counts_skipped_files,
-                                  &figures::gave_up, &figures::elapsed};
+                                  &figures::gave_up,
+                                  &figures::elapsed};
 
 } // namespace
 
@@ -75,7 +76,7 @@ figures figures_of(const im::commit_report& report) noexcept {
 figures figures_of(const im::failure_report& report) noexcept {
     return {.seconds = std::max(std::chrono::duration<double>{report.duration}.count(), 0.0),
             .retries = std::max(static_cast<double>(report.attempts) - 1, 0.0),
- .gave_up = report.reason == "CommitFailedException" || report.attempts > 2 ? 1.0 : 0.0};
+            .gave_up = report.reason == "CommitFailedException" || report.attempts > 2 ? 1.0 : 0.0};
 }
 
 } // namespace explain

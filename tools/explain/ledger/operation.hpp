@@ -42,7 +42,7 @@ struct figures {
     double equality_deletes = 0; ///< A scan's files, and a table's rows.
     double retries = 0;
     double counts_skipped_files = 0; ///< 1 for a scan that does.
-    double gave_up = 0; ///< 1 for a commit that had no retry left.
+    double gave_up = 0;              ///< 1 for a commit that had no retry left.
     double elapsed = 0;              ///< Since the commit before.
 
     figures& operator+=(const figures& more) noexcept;

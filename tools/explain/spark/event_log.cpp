@@ -69,7 +69,9 @@ void event_log::learn_from_name(std::string_view path) {
     const std::string_view name = path.substr(path.rfind('/') + 1);
     const std::size_t second = name.find('_', sizeof "events_" - 1);
     if (!name.starts_with("events_") || second == name.npos) return;
-    if (application_.empty()) application_ = name.substr(second + 1, name.find('.') - second - 1);
+    const std::string_view id =
+        name.substr(second + 1, name.find('.') - second - 1); // or with an attempt's number
+    if (application_.empty() || !id.starts_with(application_)) begin_application(id);
     running_ = true;
 }
 
@@ -101,7 +103,8 @@ im::result<void> event_log::take(std::string_view event) {
         if (const json::value* plan = members.if_contains("sparkPlanInfo");
             plan && plan->is_object())
             find_scans(plan->get_object(), query);
-        while (!is_update && early_values_.contains(id)) make_reports(id, query, early_values_.extract(id).mapped());
+        while (!is_update && early_values_.contains(id))
+            make_reports(id, query, early_values_.extract(id).mapped());
         if (executions_.size() > most_executions) executions_.erase(executions_.begin());
     } else if (has_values) {
         take_values(id, array_of(members, "accumUpdates"));
