@@ -4,7 +4,6 @@
 #include <icemetrics/explain/filter_text.hpp>
 #include <icemetrics/explain/findings.hpp>
 #include <icemetrics/explain/scan_cost.hpp>
-#include <icemetrics/report/filter/detail/sql_words.hpp>
 #include <icemetrics/report/reports.hpp>
 #include <icemetrics/support/printable.hpp>
 

@@ -5,7 +5,6 @@
 #include <icemetrics/report/filter/filter.hpp>
 #include <icemetrics/report/filter/walk.hpp>
 #include <icemetrics/report/reports.hpp>
-#include <icemetrics/support/printable.hpp>
 
 #include <fmt/format.h>
 

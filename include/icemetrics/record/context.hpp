@@ -6,7 +6,6 @@
 #include <icemetrics/record/fwd.hpp>
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/record/table.hpp>
-#include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/reporters/reporter.hpp>
 #include <icemetrics/support/concepts.hpp>
 #include <icemetrics/support/deadline.hpp>
@@ -16,7 +15,6 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>

@@ -3,7 +3,6 @@
 #include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/units.hpp>
 #include <icemetrics/support/concepts.hpp>
-#include <icemetrics/support/detail/integers.hpp>
 
 #include <cstdint>
 

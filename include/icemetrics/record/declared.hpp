@@ -7,7 +7,6 @@
 #include <icemetrics/support/detail/made_once.hpp>
 #include <icemetrics/support/error_handler.hpp>
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>

@@ -4,7 +4,6 @@
 #include <icemetrics/report/metric_map.hpp>
 
 #include <atomic>
-#include <concepts>
 #include <memory>
 
 namespace icemetrics::detail {

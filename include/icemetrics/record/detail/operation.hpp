@@ -4,11 +4,9 @@
 #include <icemetrics/record/detail/operation_traits.hpp>
 #include <icemetrics/record/detail/table_state.hpp>
 
-#include <concepts>
 #include <memory>
 #include <optional>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 namespace icemetrics::detail {

@@ -3,7 +3,6 @@
 #include <icemetrics/record/context_options.hpp>
 #include <icemetrics/record/detail/declarations.hpp>
 #include <icemetrics/record/fwd.hpp>
-#include <icemetrics/record/storage/storage.hpp>
 #include <icemetrics/report/table_identifier.hpp>
 #include <icemetrics/reporters/any_reporter.hpp>
 #include <icemetrics/reporters/closing/detail/closing_reporter.hpp>

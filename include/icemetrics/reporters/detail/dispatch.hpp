@@ -7,7 +7,6 @@
 #include <icemetrics/support/error_handler.hpp>
 
 #include <concepts>
-#include <type_traits>
 
 // The only calls into a reporter. They see through std::ref and smart pointers, do without the
 // optional members, and let no exception out; whatever wraps a reporter goes through them.

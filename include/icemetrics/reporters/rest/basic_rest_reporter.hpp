@@ -13,7 +13,6 @@
 #include <icemetrics/support/string_map.hpp>
 
 #include <memory>
-#include <string>
 #include <utility>
 
 namespace icemetrics {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <icemetrics/report/any_report.hpp>
 #include <icemetrics/reporters/background/delivery_options.hpp>
 #include <icemetrics/reporters/background/detail/destination.hpp>
 

@@ -4,7 +4,6 @@
 #include <icemetrics/support/detail/named_list.hpp>
 #include <icemetrics/support/detail/properties.hpp>
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>

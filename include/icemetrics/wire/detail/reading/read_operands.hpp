@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 // What a predicate compares: literals, Java's terms, and the specification's value expressions.

@@ -6,7 +6,6 @@
 #include <icemetrics/wire/detail/counter_openings.hpp>
 #include <icemetrics/wire/detail/writing/json_writer.hpp>
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
