@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import unittest
 from itertools import count
@@ -46,6 +47,25 @@ class Following(WithCollector):
         with self.log.open("a") as file:
             file.write(line[-60:])
         self.assert_all_once(collector)
+
+    def test_files_that_were_saved_in_other_ways(self):
+        ways = {
+            "utf-16": lambda text: text.encode("utf-16"),
+            "big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+            "compressed": lambda text: gzip.compress(text.encode()),
+            "cr": lambda text: text.replace("\n", "\r").encode(),
+            "sparse": lambda text: b"\0" * 5000 + b"\n" + text.encode(),
+            "app.log": lambda text: text.encode()[:-1],
+        }
+        for name, saved in ways.items():
+            (self.folder / name).write_bytes(saved(self.line() + self.line()))
+            os.utime(self.folder / name, (0, 0))
+        collector = self.start(self.folder)
+        eventually(lambda: collector.scans() == self.written)
+        with self.log.open("a") as file:
+            file.write(" and more of that line\n" + self.line())
+        self.assert_all_once(collector)
+        self.assert_all_once(self.start(self.folder))
 
     def test_a_renamed_log_is_read_to_its_end(self):
         for followed in (self.log, self.folder):

@@ -21,12 +21,20 @@ public:
     [[nodiscard]] bool is_open() const { return file_.is_open(); }
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
 
+    /// False if it must be decoded from its start: compressed, in UTF-16, or with CR for line ends.
+    [[nodiscard]] bool is_plain_text();
+
     /// Whether what was read is no longer there, as after logrotate's `copytruncate`.
     [[nodiscard]] bool was_emptied();
     void start_again();
 
     /// Reads some more whole lines. False if nothing had been added.
     bool read_more();
+
+    /// A last line with no line break may be whole all the same. If `is_whole(line, number)` says
+    /// so, it counts as read. That is asked once for each state of the line.
+    void
+    try_unended_line(const std::function<bool(std::string_view, explain::line_number)>& is_whole);
 
     /// For a file that nobody writes any more: reads a last line that has no line break.
     void finish();
@@ -45,6 +53,7 @@ private:
     std::streamoff offset_ = 0;
     std::string tail_; // the last bytes before `offset_`
     std::string unended_line_;
+    bool was_tried_ = false, was_whole_ = false; // of that line
     explain::line_number line_ = 1;
 };
 

@@ -91,6 +91,7 @@ bool log_follower::poll() {
         }
         const bool grown = file.read_more();
         any_grown |= grown;
+        if (!grown && modified_at(file.path()) < polled_at_ - time_margin) try_unended_line(file);
         if (grown || present.contains(next->first)) file.in_use_at = now;
         const bool done = now - file.in_use_at > quiet_before_closing;
         if (done) file.finish();
@@ -124,19 +125,39 @@ std::vector<fs::path> log_follower::present_logs() const {
 }
 
 void log_follower::open(const fs::path& path, file_id id) {
-    if (is_packed(path)) {
-        // Not while it is being written, since it is read from its start each time.
-        const file_time modified = modified_at(path);
-        if (modified < polled_at_ - time_margin && std::exchange(packed_[id], modified) != modified)
-            read_whole(path);
-    } else if (!growing_.try_emplace(id, path, [this] { return make_reader(); })
-                    .first->second.is_open()) {
+    const file_time modified = modified_at(path);
+    if (const auto read = packed_.find(id); read != packed_.end() && read->second == modified)
+        return;
+    growing_file& file =
+        growing_.try_emplace(id, path, [this] { return make_reader(); }).first->second;
+    if (!file.is_open()) {
         const std::error_code cause{errno, std::generic_category()};
         growing_.erase(id);
         if (!unreadable_.insert(path).second) return;
         print_notice(path.string() + ": " + cause.message());
         on_error_();
+    } else if (is_packed(path) || !file.is_plain_text()) {
+        growing_.erase(id);
+        // Not while it is being written, since it is read from its start each time.
+        if (modified >= polled_at_ - time_margin) return;
+        packed_[id] = modified;
+        read_whole(path);
     }
+}
+
+/// With a reader of its own that complains of nothing, since the line may yet go on.
+void log_follower::try_unended_line(growing_file& file) {
+    file.try_unended_line([&](std::string_view line, explain::line_number number) {
+        bool found = false;
+        const auto take_report = [&](explain::row each) {
+            if (each.source == explain::source::messages) return;
+            found = true;
+            take(std::move(each));
+        };
+        explain::log_reader{take_report, [](const explain::remark&) {}, options_->zone}.read_lines(
+            file.path().string(), number, line);
+        return found;
+    });
 }
 
 /// What rotation has made of a log, such as `app.log.1` or `app.log-2.gz`, may hold lines that

@@ -40,6 +40,7 @@ private:
     [[nodiscard]] std::optional<file_id> id_of(const std::filesystem::path& path) const;
     [[nodiscard]] std::vector<std::filesystem::path> present_logs() const;
     void open(const std::filesystem::path& path, file_id id);
+    void try_unended_line(growing_file& file);
     void read_rotated(const std::filesystem::path& log, file_time since);
     void read_whole(const std::filesystem::path& path);
     std::unique_ptr<explain::log_reader> make_reader();
