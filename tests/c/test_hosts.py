@@ -100,8 +100,10 @@ class Hosts(unittest.TestCase):
 
     def test_the_manuals_send_posts_without_libcurl_when_it_is_closed_at_exit(self):
         program = self.c_program(WITHOUT_PARTS, "-lstdc++", "-lm", "-pthread",
-                                 code="#include <icemetrics/icemetrics.h>\n" + POSTING + POSTING_HOST)
-        posted = "https://catalog.invalid /v1/namespaces/db/tables/db/metrics Content-Type { secret\n"
+                                 code="#include <icemetrics/icemetrics.h>\n" + POSTING
+                                 + POSTING_HOST)
+        posted = ("https://catalog.invalid /v1/namespaces/db/tables/db/metrics "
+                  "Content-Type { secret\n")
         self.assertEqual(self.succeed(program, "close").stdout, 3 * posted)
         left_open = self.succeed(program)
         self.assertEqual(left_open.stdout, "")

@@ -14,8 +14,10 @@ PAGES = [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
 
 
 def anchors_of(page):
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
-            for heading in re.findall(r"^#+ (.*)", page.read_text(), re.M)}
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        for heading in re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    }
 
 
 class Manual(unittest.TestCase):
@@ -35,7 +37,10 @@ class Manual(unittest.TestCase):
         page = SOURCE / "docs/first-integration.md"
         code = "".join(blocks(page, "cpp"))
         off = re.sub(r"im::context<im::.*?>;", "im::context<>;", code)
-        printed, silent = (run_program(each, SOURCE / "single_include", "logging", libraries=["-lfmt"]) for each in (code, off))
+        printed, silent = (
+            run_program(each, SOURCE / "single_include", "logging", libraries=["-lfmt"])
+            for each in (code, off)
+        )
         self.assertLessEqual(set(blocks(page, "text")[0].splitlines()), set(printed.splitlines()))
         self.assertEqual(silent, "")
 
@@ -51,8 +56,10 @@ class Manual(unittest.TestCase):
             prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.M | re.S)
             for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
                 linked = page.parent / target if target else page
-                self.assertTrue(linked.exists() and (not anchor or anchor in anchors_of(linked)),
-                                f"{page.name}: {target}#{anchor}")
+                self.assertTrue(
+                    linked.exists() and (not anchor or anchor in anchors_of(linked)),
+                    f"{page.name}: {target}#{anchor}",
+                )
         for page in PAGES[1:]:
             self.assertIn(f"(docs/{page.name})", PAGES[0].read_text())
 
