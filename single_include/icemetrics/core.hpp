@@ -661,7 +661,6 @@ private:
 
 #include <atomic>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -2634,7 +2633,6 @@ struct declared_handle {
 #include <optional>
 #include <string>
 #include <type_traits>
-#include <utility>
 
 namespace icemetrics {
 
@@ -2956,7 +2954,6 @@ static_assert(reporter<noop_reporter>);
 // ---- reporters/detail/dispatch.hpp --------------------------------------------------------------
 
 #include <concepts>
-#include <type_traits>
 
 // The only calls into a reporter. They see through std::ref and smart pointers, do without the
 // optional members, and let no exception out; whatever wraps a reporter goes through them.
@@ -3392,7 +3389,6 @@ T* made_once(std::atomic<T*>& slot) {
 
 // ---- record/declared.hpp ------------------------------------------------------------------------
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -3460,7 +3456,6 @@ class [[maybe_unused]] declared_timer {
 // ---- record/detail/final_counts.hpp -------------------------------------------------------------
 
 #include <atomic>
-#include <concepts>
 #include <memory>
 
 namespace icemetrics::detail {
@@ -5008,11 +5003,9 @@ private:
 
 // ---- record/detail/operation.hpp ----------------------------------------------------------------
 
-#include <concepts>
 #include <memory>
 #include <optional>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 
 namespace icemetrics::detail {
@@ -6021,7 +6014,6 @@ private:
 #include <initializer_list>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -6486,7 +6478,6 @@ inline constexpr bool is_made_of_reporters<chain<Reporters...>> = true;
 
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -7014,7 +7005,6 @@ inline constexpr auto counter_openings = [] {
 
 // ---- wire/detail/writing/metrics_json.hpp -------------------------------------------------------
 
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>

@@ -1315,7 +1315,6 @@ inline bool matches_whole(const pattern_program& program, std::string_view text)
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -1821,7 +1820,6 @@ private:
 
 // ---- reporters/registry/detail/reporter_choice.hpp ----------------------------------------------
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -2054,7 +2052,6 @@ private:
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <utility>
 
 namespace icemetrics {
@@ -2573,7 +2570,6 @@ private:
 
 #include <algorithm>
 #include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -2819,7 +2815,6 @@ private:
 // ---- reporters/rest/basic_rest_reporter.hpp -----------------------------------------------------
 
 #include <memory>
-#include <string>
 #include <utility>
 
 namespace icemetrics {

@@ -687,7 +687,6 @@ private:
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 // What a predicate compares: literals, Java's terms, and the specification's value expressions.
@@ -1223,7 +1222,6 @@ inline filter read_filter(field_reader& in, const json_token& root) {
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <utility>
 
 namespace icemetrics::detail {

@@ -484,7 +484,6 @@ inline result<series_options> read_series_options(const string_map& properties,
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 

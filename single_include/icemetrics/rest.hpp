@@ -498,7 +498,6 @@ inline result<catalog_config> read_config(std::string_view body, const string_ma
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -663,7 +662,6 @@ inline std::string redacted(std::string_view words, const credentials& client,
 #include <mutex>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 
 namespace icemetrics::detail {

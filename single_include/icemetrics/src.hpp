@@ -783,7 +783,6 @@ inline c_reporters reporters_for(c_call& call, const icemetrics_options& options
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
