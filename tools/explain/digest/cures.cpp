@@ -16,6 +16,15 @@ double measure_of(const tally& waste, const figures& scan) noexcept {
     return waste.cause == "manifests" ? scan.manifests_read : scan.files;
 }
 
+/// Counts the deletes as the problem did: those that were merged, or all that were indexed.
+std::string deletes_phrase(const tally& waste, const figures& scan) {
+    if (waste.kind == problem_kind::heavy_deletes)
+        return " with " + words::count(scan.delete_files, "delete file read");
+    if (waste.sums.indexed_deletes + waste.sums.delete_files == 0) return "";
+    return " with " +
+           words::count(std::max(scan.indexed_deletes, scan.delete_files), "delete file");
+}
+
 /// A later scan has no finding, or it would be in `waste`. But one with the same shape of filter
 /// may only have asked for less, so the table must have been rewritten as well.
 std::optional<problem::cure> by_a_later_scan(const tally& waste, const table_ledger& table) {
@@ -33,12 +42,8 @@ std::optional<problem::cure> by_a_later_scan(const tally& waste, const table_led
         return problem::cure{
             fmt::format("A later scan read {} in {}{}, and took {} to plan from {}",
                         words::bytes(now.bytes), words::count(now.files, "file"),
-                        before.indexed_deletes + before.delete_files > 0
-                            ? " with " +
-                                  words::count(std::max(now.indexed_deletes, now.delete_files),
-                                               "delete file")
-                            : "",
-                        words::duration(now.seconds), words::count(now.manifests_read, "manifest")),
+                        deletes_phrase(waste, now), words::duration(now.seconds),
+                        words::count(now.manifests_read, "manifest")),
             scan_figures(now), like->last.where};
     }
     return std::nullopt;
