@@ -2,6 +2,7 @@
 
 #include <icemetrics/c/detail/c_call.hpp>
 #include <icemetrics/c/detail/c_error_handler.hpp>
+#include <icemetrics/c/detail/handles.hpp>
 #include <icemetrics/icemetrics.h>
 
 #include <memory>

@@ -8,14 +8,20 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <thread>
 
-#if defined(__unix__) || defined(__APPLE__)
-#include <unistd.h>
-#endif
-
 namespace icemetrics::detail {
+
+// `getpid` by its symbol, so that core.hpp brings no system header's names into an engine.
+#if defined(__APPLE__)
+int this_process() noexcept __asm__("_getpid");
+#elif defined(__unix__)
+int this_process() noexcept __asm__("getpid");
+#else
+inline int this_process() noexcept {
+    return 0; // nothing forks
+}
+#endif
 
 /// Counts the calls that are inside a reporter, and decides which thread closes it. It has no
 /// lock, which a forked child could find held.
@@ -108,14 +114,6 @@ private:
         return true;
     }
 
-    static std::int64_t this_process() noexcept {
-#if defined(__unix__) || defined(__APPLE__)
-        return getpid();
-#else
-        return 0;
-#endif
-    }
-
     std::atomic<thread_key>* note_of(thread_key key) noexcept {
         for (std::atomic<thread_key>& note : callers_)
             if (note.load(std::memory_order_relaxed) == key) return &note;
@@ -125,7 +123,7 @@ private:
     std::atomic<std::size_t> state_{0};
     std::array<std::atomic<thread_key>, 16> callers_{};
     std::atomic<thread_key> closing_thread_{0};
-    std::atomic<std::int64_t> closing_process_{0};
+    std::atomic<int> closing_process_{0};
 };
 
 } // namespace icemetrics::detail
