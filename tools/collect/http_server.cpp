@@ -171,7 +171,8 @@ void http_server::take_body(exchange& request, std::string_view piece) {
     if (request.received_ > largest_body) request.state = too_large;
     if (request.state == whole && !request.answer_ && request.received_ > usual_body) {
         request.reserved_ += piece.size();
-        if ((reserved_ += piece.size()) > room_for_large_bodies) request.state = no_room;
+        const std::size_t reserved_by_all = reserved_ += piece.size();
+        if (reserved_by_all > room_for_large_bodies) request.state = no_room;
     }
     if (request.state == whole && !request.answer_) {
         request.body += piece;

@@ -2,10 +2,10 @@
 
 #include "notice.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <chrono>
 #include <utility>
@@ -38,7 +38,7 @@ response refusal(unsigned status, std::string_view message) {
 bool is_bearer_of(std::string_view header, std::string_view token) noexcept {
     constexpr std::string_view scheme = "Bearer ";
     if (header.size() != scheme.size() + token.size() ||
-        strncasecmp(header.data(), scheme.data(), scheme.size()) != 0)
+        !boost::algorithm::istarts_with(header, scheme))
         return false;
     int difference = 0;
     for (std::size_t i = 0; i < token.size(); ++i)

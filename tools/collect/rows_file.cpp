@@ -66,7 +66,8 @@ void rows_file::read_back(const std::filesystem::path& path,
             if (const std::error_code failure = append("\n"))
                 throw std::system_error{failure, path};
     }
-    append({});
+    // Appending nothing removes the line that was cut short.
+    if (const std::error_code failure = append({})) throw std::system_error{failure, path};
 }
 
 std::error_code rows_file::append(std::string_view lines) noexcept {

@@ -15,7 +15,7 @@ namespace collect {
 namespace {
 
 template <class T>
-T accepted(im::result<T> made) {
+T accepted(im::result<T>&& made) {
     if (!made) throw common::bad_usage{made.error().message()};
     if constexpr (!std::is_void_v<T>) return *std::move(made);
 }

@@ -17,7 +17,7 @@ auto borrowed(R inner) {
 constexpr std::tuple wrappers{
     []<class R>(R inner) { return im::any_reporter{std::move(inner)}; },
     []<class R>(R inner) { return im::background_reporter<R>{std::move(inner)}; },
-    []<class R>(R inner) { return im::chain<R>{std::move(inner)}; },
+    []<class R>(R&& inner) { return im::chain<R>{std::forward<R>(inner)}; },
     []<class R>(R inner) { return im::filtering_reporter<R>{std::move(inner), {}}; },
     []<class R>(R inner) { return std::make_shared<R>(std::move(inner)); },
     []<class R>(R inner) { return borrowed(std::move(inner)); },
