@@ -8,3 +8,8 @@ void count_in_plugin(const icemetrics::scan<host_metrics>& scan, int times) {
     }
     scan.add("from-plugins", times);
 }
+
+void time_in_plugin(const icemetrics::scan<host_metrics>& scan) {
+    const auto local = scan.local();
+    const auto step = scan.time("in-plugin");
+}

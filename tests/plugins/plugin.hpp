@@ -9,4 +9,8 @@ using host_metrics =
 extern "C" [[gnu::visibility("default")]] void
 count_in_plugin(const icemetrics::scan<host_metrics>&, int times);
 
+/// Times one step by name, with a local open meanwhile.
+extern "C" [[gnu::visibility("default")]] void
+time_in_plugin(const icemetrics::scan<host_metrics>&);
+
 extern "C" [[gnu::visibility("default")]] void scan_in_plugin(const host_metrics&);

@@ -40,6 +40,24 @@ TEST_CASE("one scan is counted from two plugins, which are unloaded before its t
     CHECK(report.metrics["from-plugins"] == 40'000);
 }
 
+TEST_CASE("a scan ends with a local and a timing open, after a plugin that had its own is gone") {
+    const host_metrics metrics;
+    const auto scan = metrics.table("t").start_scan();
+    const auto local = scan.local();
+    void* plugin = dlopen(std::getenv("FIRST_PLUGIN"), RTLD_NOW | RTLD_LOCAL);
+    REQUIRE(plugin != nullptr);
+    reinterpret_cast<decltype(&time_in_plugin)>(dlsym(plugin, "time_in_plugin"))(scan);
+    dlclose(plugin);
+    REQUIRE(dlopen(std::getenv("FIRST_PLUGIN"), RTLD_NOW | RTLD_NOLOAD) == nullptr);
+
+    const auto step = scan.time("in-host");
+    scan.finish(any_scan);
+    const auto report = only_report<im::scan_report>(metrics.reporter());
+    CHECK(report.metrics.timer("in-plugin")->count == 1);
+    CHECK(report.metrics.timer("in-host")->count == 1);
+    CHECK(report.metadata.contains("incomplete"));
+}
+
 TEST_CASE("the host reads a report that a library with hidden visibility made") {
     const host_metrics metrics;
     scan_in_plugin(metrics);

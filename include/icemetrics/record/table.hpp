@@ -60,8 +60,8 @@ public:
     [[nodiscard]] constexpr table with_reporter([[maybe_unused]] R&& instead) const {
         if constexpr (Context::counts)
             if (state_)
-                return table{state{state_->context, state_->label, state_->identifier,
-                                   detail::borrow_or_own(std::forward<R>(instead))}};
+                return table{new state{state_->context, state_->label, state_->identifier,
+                                       detail::borrow_or_own(std::forward<R>(instead))}};
         return {};
     }
 
@@ -69,7 +69,7 @@ private:
     friend Context;
     using state = detail::table_state<typename Context::reporter_type>;
 
-    explicit table(state&& of) : state_(std::make_shared<state>(std::move(of))) {}
+    explicit table(state* owned) : state_(owned) {}
 
     /// With an identifier, the label is made from that.
     table(const auto& context, std::shared_ptr<const table_identifier> identifier,

@@ -32,7 +32,7 @@ public:
         for (const auto& [key, value] : pairs) set(std::string_view{key}, std::string_view{value});
     }
 
-    void set(std::string_view key, std::string_view value) { list_[key] = std::string{value}; }
+    void set(std::string_view key, std::string_view value) { list_[key] = detail::copy_of(value); }
 
     /// Valid until the map changes.
     [[nodiscard]] std::optional<std::string_view> get(std::string_view key) const noexcept {

@@ -15,7 +15,8 @@ using custom_tally = named_list<custom_metric>;
 
 /// Not an assignment, which is much more code.
 [[gnu::cold, gnu::noinline]] inline void copy_tally(const custom_tally& from, custom_tally& to) {
-    to = custom_tally{from};
+    to = {};
+    for (const auto& [name, total] : from.entries()) to[name] = total;
 }
 
 inline constexpr const char* two_kinds =

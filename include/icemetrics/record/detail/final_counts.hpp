@@ -20,7 +20,7 @@ public:
     final_counts& operator=(const final_counts&) = delete;
 
     ~final_counts() {
-        if (free_watchers_) free_watchers_(decided_.load(std::memory_order_acquire));
+        if (const auto* decided = get(); decided && decided != &enders_) free_watchers(decided);
     }
 
     /// Null until they are decided.
@@ -41,11 +41,14 @@ public:
         auto mine = std::make_unique<metric_map<Metric>>(counts);
         const metric_map<Metric>* others = nullptr;
         if (!decided_.compare_exchange_strong(others, mine.get())) return *others;
-        free_watchers_ = [](const metric_map<Metric>* watchers) { delete watchers; };
         return *mine.release();
     }
 
 private:
+    [[gnu::cold, gnu::noinline]] static void free_watchers(const metric_map<Metric>* counts) {
+        delete counts;
+    }
+
     static void copy(const metric_map<Metric>& from, metric_map<Metric>& to) {
         metric_map_access::known(to) = metric_map_access::known(from);
         if (!from.custom().empty() || !to.custom().empty())
@@ -53,7 +56,6 @@ private:
     }
 
     std::atomic<const metric_map<Metric>*> decided_{nullptr};
-    void (*free_watchers_)(const metric_map<Metric>*) = nullptr; // so only watchers compile it
     metric_map<Metric> enders_;
 };
 

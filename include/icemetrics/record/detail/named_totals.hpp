@@ -32,15 +32,14 @@ public:
     }
 
     /// Leaves it out if it has not been fed.
-    void copy_to(std::same_as<custom_tally> auto& own) const {
+    [[gnu::cold]] void copy_to(custom_tally& own) const {
         if (!fed_.load(std::memory_order_acquire)) return;
-        custom_metric now = shape;
+        custom_metric& now = own[name] = shape;
         const std::int64_t value = value_.load(std::memory_order_relaxed);
         if (now.counter) now.counter->value = value;
         if (now.timer)
             now.timer = {timings_.load(std::memory_order_relaxed), now.timer->time_unit, value};
         now.declared |= declared_.load(std::memory_order_relaxed);
-        own[name] = std::move(now);
     }
 
     const std::string name;
@@ -70,7 +69,7 @@ public:
     }
 
     /// In the order of their first use.
-    void copy_to(std::same_as<custom_tally> auto& own) const {
+    void copy_to(custom_tally& own) const {
         all_.for_each([&](const named_total& each) { each.copy_to(own); });
     }
 

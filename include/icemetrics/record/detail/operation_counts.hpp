@@ -34,7 +34,8 @@ struct timer_place {
 };
 
 /// All that one scan or commit has counted: the table's metrics, the declared ones and those by
-/// name. Nothing here takes a lock, which a forked child could find held.
+/// name. Nothing here takes a lock, which a forked child could find held. A plugin that has counted
+/// may be unloaded before the operation ends, so only a timing that still runs points to its code.
 template <storage_policy Storage, metric_enum Metric>
 class operation_counts {
     using layout = cell_layout<Metric>;
@@ -95,7 +96,7 @@ protected:
             return its ? its->with(0, 0) : more;
         };
         named_total* total = nullptr;
-        with_extras("custom metric", [&](made_extras& all) { total = &all.named.of(name, shape); });
+        with_extras("custom metric", [&](extras& all) { total = &all.named.of(name, shape); });
         const char* cause = total ? mismatch(total->shape, more) : nullptr;
         if (cause) raise_error(name, cause);
         return cause ? nullptr : total;
@@ -118,17 +119,20 @@ protected:
     }
 
     /// Null without memory.
-    timing_note<timer_place<Metric>>* note_timing(const timer_place<Metric>& timer,
-                                                  std::int64_t started) noexcept {
-        timing_note<timer_place<Metric>>* note = nullptr;
-        with_extras("time", [&](made_extras& all) { note = &all.timings.open(timer, started); });
+    auto* note_timing(const timer_place<Metric>& timer, std::int64_t started) noexcept {
+        const running_timer running{timer, &operation_counts::add_timing};
+        timing_note<running_timer>* note = nullptr;
+        with_extras("time", [&](extras& all) { note = &all.timings.open(running, started); });
         return note;
     }
 
     /// Records the timings that are still running, up to `now()`.
     void stop_timings(std::invocable auto now) noexcept {
-        if (extras* made = extras_.load(std::memory_order_acquire))
-            made->stop_timings(*this, now());
+        extras* made = extras_.load(std::memory_order_acquire);
+        if (!made) return;
+        made->timings.take_all([this, end = now()](const auto& open) {
+            (this->*open.timer.add)(open.timer.place, end - open.started);
+        });
     }
 
     /// `metrics` must be empty.
@@ -141,31 +145,25 @@ protected:
     }
 
 private:
-    /// Made at the first use of a name or a timing. Abstract, so that only the files that have one
-    /// compile the rest.
-    struct extras {
-        virtual ~extras() = default;
-        virtual void copy_named_to(custom_tally& own) const = 0;
-        virtual void stop_timings(operation_counts& counts, std::int64_t now) noexcept = 0;
+    struct running_timer {
+        timer_place<Metric> place;
+        /// A pointer, so that only the files that time something compile it.
+        void (operation_counts::*add)(const timer_place<Metric>&, std::int64_t) noexcept;
     };
 
-    struct made_extras final : extras {
-        void copy_named_to(custom_tally& own) const override { named.copy_to(own); }
-
-        void stop_timings(operation_counts& counts, std::int64_t now) noexcept override {
-            timings.take_all(
-                [&](const auto& open) { counts.add_timing(open.timer, now - open.started); });
-        }
+    /// Made at the first use of a name or a timing.
+    struct extras {
+        [[gnu::cold, gnu::noinline]] ~extras() = default;
 
         named_totals named;
-        open_timings<timer_place<Metric>> timings;
+        open_timings<running_timer> timings;
     };
 
     struct no_corrections {};
 
-    void with_extras(const char* where, std::invocable<made_extras&> auto use) noexcept {
-        if (extras* made = made_once<made_extras>(extras_))
-            guarded(where, [&] { use(static_cast<made_extras&>(*made)); });
+    void with_extras(const char* where, std::invocable<extras&> auto use) noexcept {
+        if (extras* made = made_once(extras_))
+            guarded(where, [&] { use(*made); });
         else
             raise_error(where, "out of memory");
     }
@@ -177,7 +175,7 @@ private:
 
     [[gnu::cold, gnu::noinline]] void read_own(custom_tally& own,
                                                const declarations* declared) const {
-        if (const extras* made = extras_.load(std::memory_order_acquire)) made->copy_named_to(own);
+        if (const extras* made = extras_.load(std::memory_order_acquire)) made->named.copy_to(own);
         if (declared) declared->complete(own, read_declared());
     }
 

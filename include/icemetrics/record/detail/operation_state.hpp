@@ -88,12 +88,7 @@ public:
         return this->note_timing(timer, to_nanoseconds(since - start_));
     }
 
-    void local_opened() noexcept {
-        mark_incomplete_.store(
-            [](string_map& metadata) { metadata.set("incomplete", "a local was still open"); },
-            std::memory_order_relaxed);
-        open_locals_.fetch_add(1, std::memory_order_release);
-    }
+    void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
 
     // Release: an end that sees no open local sees all that they added.
     void local_closed() noexcept { open_locals_.fetch_sub(1, std::memory_order_release); }
@@ -231,8 +226,11 @@ private:
     void complete(report_type& report, bool all_counted) {
         if constexpr (has_summary) summarized_.decide_at_end(report.metrics);
         hide_unsupported(report.metrics);
-        if (!all_counted) [[unlikely]]
-            mark_incomplete_.load(std::memory_order_relaxed)(report.metadata);
+        if (!all_counted) mark_incomplete(report.metadata);
+    }
+
+    [[gnu::cold, gnu::noinline]] static void mark_incomplete(string_map& metadata) {
+        metadata.set("incomplete", "a local was still open");
     }
 
     void label(auto& report) const {
@@ -259,9 +257,7 @@ private:
     /// A commit's, with those of its summary.
     [[no_unique_address]] std::conditional_t<has_summary, final_counts<Metric>, nothing<Metric>>
         summarized_;
-    // Last, away from what every event reads. A pointer, so that only files with locals compile it.
-    std::atomic<void (*)(string_map&)> mark_incomplete_{nullptr};
-    std::atomic<std::size_t> open_locals_{0};
+    std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
 };
 
 } // namespace icemetrics::detail

@@ -47,16 +47,13 @@ struct context_state {
 /// What a table's copies, scans and commits share. It never changes.
 template <reporter Reporter>
 struct table_state {
+    [[gnu::noinline]] ~table_state() = default; // or each file has two copies of it
+
     std::shared_ptr<context_state<Reporter>> context;
     std::string label;
     std::shared_ptr<const table_identifier> identifier;
     std::optional<any_reporter> replacement;
 };
-
-/// Not inlined, since each copy of a string is some hundred bytes of code.
-[[gnu::noinline]] inline std::string copy_of(std::string_view text) {
-    return std::string{text};
-}
 
 [[gnu::noinline]] std::shared_ptr<const table_identifier>
 identify(std::string_view catalog, string_range auto& levels, std::string_view name) {

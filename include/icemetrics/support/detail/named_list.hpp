@@ -9,6 +9,11 @@
 
 namespace icemetrics::detail {
 
+/// Not inlined, since each copy of a string is some hundred bytes of code.
+[[gnu::noinline]] inline std::string copy_of(std::string_view text) {
+    return std::string{text};
+}
+
 /// Values by unique name, in the order of insertion, which the wire format keeps.
 /// A few are searched in turn; beyond that a hash index keeps each insertion constant.
 template <class T>
@@ -43,7 +48,7 @@ private:
     static constexpr std::size_t searched_in_turn = 16;
     static constexpr std::uint32_t vacant = 0; // other buckets hold a position plus one
 
-    [[nodiscard]] std::size_t position_of(std::string_view name) const noexcept {
+    [[nodiscard, gnu::noinline]] std::size_t position_of(std::string_view name) const noexcept {
         if (index_.empty()) {
             std::size_t at = 0;
             while (at < entries_.size() && entries_[at].first != name) ++at;
@@ -53,7 +58,7 @@ private:
         return found == vacant ? entries_.size() : found - 1;
     }
 
-    [[nodiscard]] std::size_t bucket_of(std::string_view name) const noexcept {
+    [[nodiscard, gnu::noinline]] std::size_t bucket_of(std::string_view name) const noexcept {
         const std::size_t mask = index_.size() - 1;
         std::size_t bucket = std::hash<std::string_view>{}(name)&mask;
         while (index_[bucket] != vacant && entries_[index_[bucket] - 1].first != name)
@@ -61,18 +66,19 @@ private:
         return bucket;
     }
 
-    void append(std::string_view name) {
-        if (entries_.size() >= searched_in_turn && entries_.size() * 2 >= index_.size()) {
+    /// Every scan carries this, so it is compiled for size. `resize` is less code than `push_back`.
+    [[gnu::cold, gnu::flatten]] void append(std::string_view name) {
+        std::string own = copy_of(name);
+        std::size_t indexed = entries_.size();
+        if (indexed >= searched_in_turn && indexed * 2 >= index_.size()) {
             // The size is a power of two here, and so the index's is too.
-            index_ = std::vector<std::uint32_t>(entries_.size() * 4);
-            for (std::size_t at = 0; at < entries_.size(); ++at) enter_in_index(at);
+            index_ = std::vector<std::uint32_t>(indexed * 4);
+            indexed = 0;
         }
-        entries_.push_back(entry{std::string{name}, T{}});
-        if (!index_.empty()) enter_in_index(entries_.size() - 1);
-    }
-
-    void enter_in_index(std::size_t at) noexcept {
-        index_[bucket_of(entries_[at].first)] = static_cast<std::uint32_t>(at + 1);
+        entries_.resize(entries_.size() + 1);
+        entries_.back().first = std::move(own);
+        for (; !index_.empty() && indexed < entries_.size(); ++indexed)
+            index_[bucket_of(entries_[indexed].first)] = static_cast<std::uint32_t>(indexed + 1);
     }
 
     std::vector<entry> entries_;
