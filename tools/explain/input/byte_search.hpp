@@ -81,13 +81,19 @@ struct any_processor {
 
 #ifdef __x86_64__
 struct avx2 {
-    using lanes = signed char __attribute__((vector_size(32), aligned(1), may_alias));
+    using lanes = signed char __attribute__((vector_size(32)));
+
+    [[gnu::target("avx2")]] static lanes load(const char* from) noexcept {
+        lanes bytes;
+        std::memcpy(&bytes, from, sizeof bytes);
+        return bytes;
+    }
 
     [[gnu::target("avx2")]] static std::uint64_t line_breaks(const char* from) noexcept {
         std::uint64_t bits = 0;
         for (std::size_t at = 0; at < block; at += sizeof(lanes))
-            bits |= std::uint64_t{static_cast<std::uint32_t>(_mm256_movemask_epi8(
-                        __m256i(*reinterpret_cast<const lanes*>(from + at) == '\n')))}
+            bits |= std::uint64_t{static_cast<std::uint32_t>(
+                        _mm256_movemask_epi8(__m256i(load(from + at) == '\n')))}
                     << at;
         return bits;
     }
@@ -98,9 +104,8 @@ struct avx2 {
         std::uint64_t bits = 0;
 #pragma GCC unroll 2
         for (std::size_t at = 0; at < block; at += sizeof(lanes)) {
-            const lanes middle = *reinterpret_cast<const lanes*>(from + at);
-            const lanes around = *reinterpret_cast<const lanes*>(from + at - reach) ^
-                                 *reinterpret_cast<const lanes*>(from + at + reach);
+            const lanes middle = load(from + at);
+            const lanes around = load(from + at - reach) ^ load(from + at + reach);
             const lanes hits =
                 ((middle > Highest) | ... |
                  ((middle == middle_of<Needles, Index>)&(around == around_of<Needles, Index>)));
