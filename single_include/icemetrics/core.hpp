@@ -1355,6 +1355,11 @@ constexpr std::optional<Metric> metric_named(std::string_view name) noexcept {
 
 namespace icemetrics::detail {
 
+/// Not inlined, since each copy of a string is some hundred bytes of code.
+[[gnu::noinline]] inline std::string copy_of(std::string_view text) {
+    return std::string{text};
+}
+
 /// Values by unique name, in the order of insertion, which the wire format keeps.
 /// A few are searched in turn; beyond that a hash index keeps each insertion constant.
 template <class T>
@@ -1389,7 +1394,7 @@ private:
     static constexpr std::size_t searched_in_turn = 16;
     static constexpr std::uint32_t vacant = 0; // other buckets hold a position plus one
 
-    [[nodiscard]] std::size_t position_of(std::string_view name) const noexcept {
+    [[nodiscard, gnu::noinline]] std::size_t position_of(std::string_view name) const noexcept {
         if (index_.empty()) {
             std::size_t at = 0;
             while (at < entries_.size() && entries_[at].first != name) ++at;
@@ -1399,7 +1404,7 @@ private:
         return found == vacant ? entries_.size() : found - 1;
     }
 
-    [[nodiscard]] std::size_t bucket_of(std::string_view name) const noexcept {
+    [[nodiscard, gnu::noinline]] std::size_t bucket_of(std::string_view name) const noexcept {
         const std::size_t mask = index_.size() - 1;
         std::size_t bucket = std::hash<std::string_view>{}(name)&mask;
         while (index_[bucket] != vacant && entries_[index_[bucket] - 1].first != name)
@@ -1407,18 +1412,19 @@ private:
         return bucket;
     }
 
-    void append(std::string_view name) {
-        if (entries_.size() >= searched_in_turn && entries_.size() * 2 >= index_.size()) {
+    /// Every scan carries this, so it is compiled for size. `resize` is less code than `push_back`.
+    [[gnu::cold, gnu::flatten]] void append(std::string_view name) {
+        std::string own = copy_of(name);
+        std::size_t indexed = entries_.size();
+        if (indexed >= searched_in_turn && indexed * 2 >= index_.size()) {
             // The size is a power of two here, and so the index's is too.
-            index_ = std::vector<std::uint32_t>(entries_.size() * 4);
-            for (std::size_t at = 0; at < entries_.size(); ++at) enter_in_index(at);
+            index_ = std::vector<std::uint32_t>(indexed * 4);
+            indexed = 0;
         }
-        entries_.push_back(entry{std::string{name}, T{}});
-        if (!index_.empty()) enter_in_index(entries_.size() - 1);
-    }
-
-    void enter_in_index(std::size_t at) noexcept {
-        index_[bucket_of(entries_[at].first)] = static_cast<std::uint32_t>(at + 1);
+        entries_.resize(entries_.size() + 1);
+        entries_.back().first = std::move(own);
+        for (; !index_.empty() && indexed < entries_.size(); ++indexed)
+            index_[bucket_of(entries_[indexed].first)] = static_cast<std::uint32_t>(indexed + 1);
     }
 
     std::vector<entry> entries_;
@@ -1683,7 +1689,7 @@ public:
         for (const auto& [key, value] : pairs) set(std::string_view{key}, std::string_view{value});
     }
 
-    void set(std::string_view key, std::string_view value) { list_[key] = std::string{value}; }
+    void set(std::string_view key, std::string_view value) { list_[key] = detail::copy_of(value); }
 
     /// Valid until the map changes.
     [[nodiscard]] std::optional<std::string_view> get(std::string_view key) const noexcept {
@@ -2220,7 +2226,8 @@ using custom_tally = named_list<custom_metric>;
 
 /// Not an assignment, which is much more code.
 [[gnu::cold, gnu::noinline]] inline void copy_tally(const custom_tally& from, custom_tally& to) {
-    to = custom_tally{from};
+    to = {};
+    for (const auto& [name, total] : from.entries()) to[name] = total;
 }
 
 inline constexpr const char* two_kinds =
@@ -3324,16 +3331,13 @@ struct context_state {
 /// What a table's copies, scans and commits share. It never changes.
 template <reporter Reporter>
 struct table_state {
+    [[gnu::noinline]] ~table_state() = default; // or each file has two copies of it
+
     std::shared_ptr<context_state<Reporter>> context;
     std::string label;
     std::shared_ptr<const table_identifier> identifier;
     std::optional<any_reporter> replacement;
 };
-
-/// Not inlined, since each copy of a string is some hundred bytes of code.
-[[gnu::noinline]] inline std::string copy_of(std::string_view text) {
-    return std::string{text};
-}
 
 [[gnu::noinline]] std::shared_ptr<const table_identifier>
 identify(std::string_view catalog, string_range auto& levels, std::string_view name) {
@@ -3470,7 +3474,7 @@ public:
     final_counts& operator=(const final_counts&) = delete;
 
     ~final_counts() {
-        if (free_watchers_) free_watchers_(decided_.load(std::memory_order_acquire));
+        if (const auto* decided = get(); decided && decided != &enders_) free_watchers(decided);
     }
 
     /// Null until they are decided.
@@ -3491,11 +3495,14 @@ public:
         auto mine = std::make_unique<metric_map<Metric>>(counts);
         const metric_map<Metric>* others = nullptr;
         if (!decided_.compare_exchange_strong(others, mine.get())) return *others;
-        free_watchers_ = [](const metric_map<Metric>* watchers) { delete watchers; };
         return *mine.release();
     }
 
 private:
+    [[gnu::cold, gnu::noinline]] static void free_watchers(const metric_map<Metric>* counts) {
+        delete counts;
+    }
+
     static void copy(const metric_map<Metric>& from, metric_map<Metric>& to) {
         metric_map_access::known(to) = metric_map_access::known(from);
         if (!from.custom().empty() || !to.custom().empty())
@@ -3503,7 +3510,6 @@ private:
     }
 
     std::atomic<const metric_map<Metric>*> decided_{nullptr};
-    void (*free_watchers_)(const metric_map<Metric>*) = nullptr; // so only watchers compile it
     metric_map<Metric> enders_;
 };
 
@@ -3655,15 +3661,14 @@ public:
     }
 
     /// Leaves it out if it has not been fed.
-    void copy_to(std::same_as<custom_tally> auto& own) const {
+    [[gnu::cold]] void copy_to(custom_tally& own) const {
         if (!fed_.load(std::memory_order_acquire)) return;
-        custom_metric now = shape;
+        custom_metric& now = own[name] = shape;
         const std::int64_t value = value_.load(std::memory_order_relaxed);
         if (now.counter) now.counter->value = value;
         if (now.timer)
             now.timer = {timings_.load(std::memory_order_relaxed), now.timer->time_unit, value};
         now.declared |= declared_.load(std::memory_order_relaxed);
-        own[name] = std::move(now);
     }
 
     const std::string name;
@@ -3693,7 +3698,7 @@ public:
     }
 
     /// In the order of their first use.
-    void copy_to(std::same_as<custom_tally> auto& own) const {
+    void copy_to(custom_tally& own) const {
         all_.for_each([&](const named_total& each) { each.copy_to(own); });
     }
 
@@ -4071,7 +4076,8 @@ struct timer_place {
 };
 
 /// All that one scan or commit has counted: the table's metrics, the declared ones and those by
-/// name. Nothing here takes a lock, which a forked child could find held.
+/// name. Nothing here takes a lock, which a forked child could find held. A plugin that has counted
+/// may be unloaded before the operation ends, so only a timing that still runs points to its code.
 template <storage_policy Storage, metric_enum Metric>
 class operation_counts {
     using layout = cell_layout<Metric>;
@@ -4132,7 +4138,7 @@ protected:
             return its ? its->with(0, 0) : more;
         };
         named_total* total = nullptr;
-        with_extras("custom metric", [&](made_extras& all) { total = &all.named.of(name, shape); });
+        with_extras("custom metric", [&](extras& all) { total = &all.named.of(name, shape); });
         const char* cause = total ? mismatch(total->shape, more) : nullptr;
         if (cause) raise_error(name, cause);
         return cause ? nullptr : total;
@@ -4155,17 +4161,20 @@ protected:
     }
 
     /// Null without memory.
-    timing_note<timer_place<Metric>>* note_timing(const timer_place<Metric>& timer,
-                                                  std::int64_t started) noexcept {
-        timing_note<timer_place<Metric>>* note = nullptr;
-        with_extras("time", [&](made_extras& all) { note = &all.timings.open(timer, started); });
+    auto* note_timing(const timer_place<Metric>& timer, std::int64_t started) noexcept {
+        const running_timer running{timer, &operation_counts::add_timing};
+        timing_note<running_timer>* note = nullptr;
+        with_extras("time", [&](extras& all) { note = &all.timings.open(running, started); });
         return note;
     }
 
     /// Records the timings that are still running, up to `now()`.
     void stop_timings(std::invocable auto now) noexcept {
-        if (extras* made = extras_.load(std::memory_order_acquire))
-            made->stop_timings(*this, now());
+        extras* made = extras_.load(std::memory_order_acquire);
+        if (!made) return;
+        made->timings.take_all([this, end = now()](const auto& open) {
+            (this->*open.timer.add)(open.timer.place, end - open.started);
+        });
     }
 
     /// `metrics` must be empty.
@@ -4178,31 +4187,25 @@ protected:
     }
 
 private:
-    /// Made at the first use of a name or a timing. Abstract, so that only the files that have one
-    /// compile the rest.
-    struct extras {
-        virtual ~extras() = default;
-        virtual void copy_named_to(custom_tally& own) const = 0;
-        virtual void stop_timings(operation_counts& counts, std::int64_t now) noexcept = 0;
+    struct running_timer {
+        timer_place<Metric> place;
+        /// A pointer, so that only the files that time something compile it.
+        void (operation_counts::*add)(const timer_place<Metric>&, std::int64_t) noexcept;
     };
 
-    struct made_extras final : extras {
-        void copy_named_to(custom_tally& own) const override { named.copy_to(own); }
-
-        void stop_timings(operation_counts& counts, std::int64_t now) noexcept override {
-            timings.take_all(
-                [&](const auto& open) { counts.add_timing(open.timer, now - open.started); });
-        }
+    /// Made at the first use of a name or a timing.
+    struct extras {
+        [[gnu::cold, gnu::noinline]] ~extras() = default;
 
         named_totals named;
-        open_timings<timer_place<Metric>> timings;
+        open_timings<running_timer> timings;
     };
 
     struct no_corrections {};
 
-    void with_extras(const char* where, std::invocable<made_extras&> auto use) noexcept {
-        if (extras* made = made_once<made_extras>(extras_))
-            guarded(where, [&] { use(static_cast<made_extras&>(*made)); });
+    void with_extras(const char* where, std::invocable<extras&> auto use) noexcept {
+        if (extras* made = made_once(extras_))
+            guarded(where, [&] { use(*made); });
         else
             raise_error(where, "out of memory");
     }
@@ -4214,7 +4217,7 @@ private:
 
     [[gnu::cold, gnu::noinline]] void read_own(custom_tally& own,
                                                const declarations* declared) const {
-        if (const extras* made = extras_.load(std::memory_order_acquire)) made->copy_named_to(own);
+        if (const extras* made = extras_.load(std::memory_order_acquire)) made->named.copy_to(own);
         if (declared) declared->complete(own, read_declared());
     }
 
@@ -4821,12 +4824,7 @@ public:
         return this->note_timing(timer, to_nanoseconds(since - start_));
     }
 
-    void local_opened() noexcept {
-        mark_incomplete_.store(
-            [](string_map& metadata) { metadata.set("incomplete", "a local was still open"); },
-            std::memory_order_relaxed);
-        open_locals_.fetch_add(1, std::memory_order_release);
-    }
+    void local_opened() noexcept { open_locals_.fetch_add(1, std::memory_order_relaxed); }
 
     // Release: an end that sees no open local sees all that they added.
     void local_closed() noexcept { open_locals_.fetch_sub(1, std::memory_order_release); }
@@ -4964,8 +4962,11 @@ private:
     void complete(report_type& report, bool all_counted) {
         if constexpr (has_summary) summarized_.decide_at_end(report.metrics);
         hide_unsupported(report.metrics);
-        if (!all_counted) [[unlikely]]
-            mark_incomplete_.load(std::memory_order_relaxed)(report.metadata);
+        if (!all_counted) mark_incomplete(report.metadata);
+    }
+
+    [[gnu::cold, gnu::noinline]] static void mark_incomplete(string_map& metadata) {
+        metadata.set("incomplete", "a local was still open");
     }
 
     void label(auto& report) const {
@@ -4992,9 +4993,7 @@ private:
     /// A commit's, with those of its summary.
     [[no_unique_address]] std::conditional_t<has_summary, final_counts<Metric>, nothing<Metric>>
         summarized_;
-    // Last, away from what every event reads. A pointer, so that only files with locals compile it.
-    std::atomic<void (*)(string_map&)> mark_incomplete_{nullptr};
-    std::atomic<std::size_t> open_locals_{0};
+    std::atomic<std::size_t> open_locals_{0}; // last, away from what every event reads
 };
 
 } // namespace icemetrics::detail
@@ -5951,8 +5950,8 @@ public:
     [[nodiscard]] constexpr table with_reporter([[maybe_unused]] R&& instead) const {
         if constexpr (Context::counts)
             if (state_)
-                return table{state{state_->context, state_->label, state_->identifier,
-                                   detail::borrow_or_own(std::forward<R>(instead))}};
+                return table{new state{state_->context, state_->label, state_->identifier,
+                                       detail::borrow_or_own(std::forward<R>(instead))}};
         return {};
     }
 
@@ -5960,7 +5959,7 @@ private:
     friend Context;
     using state = detail::table_state<typename Context::reporter_type>;
 
-    explicit table(state&& of) : state_(std::make_shared<state>(std::move(of))) {}
+    explicit table(state* owned) : state_(owned) {}
 
     /// With an identifier, the label is made from that.
     table(const auto& context, std::shared_ptr<const table_identifier> identifier,

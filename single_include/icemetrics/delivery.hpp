@@ -867,7 +867,7 @@ inline std::string clipped(std::string_view text, std::size_t bytes) {
 #include <vector>
 
 #if defined(__linux__)
-#include <sys/syscall.h>
+#include <syscall.h>
 #include <unistd.h>
 #elif defined(__APPLE__)
 #include <pthread.h>

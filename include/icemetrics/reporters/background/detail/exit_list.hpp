@@ -15,7 +15,7 @@
 #include <vector>
 
 #if defined(__linux__)
-#include <sys/syscall.h>
+#include <syscall.h>
 #include <unistd.h>
 #elif defined(__APPLE__)
 #include <pthread.h>
