@@ -11,7 +11,7 @@ endif
 
 test('c_hosts', python,
      args: [files('test_hosts.py'), meson.project_source_root(), c_library, cxx11_functions],
-     suite: 'once', timeout: 120)
+     suite: 'matrix', timeout: 120)
 
 test('c_postgres', python,
      args: [files('test_postgres.py'), meson.project_source_root(), c_library],

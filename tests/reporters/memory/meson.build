@@ -4,4 +4,4 @@ test('reporter_memory',
                 dependencies: [suite_dep, icemetrics_rest_dep, icemetrics_prometheus_dep,
                                icemetrics_c_dep, httplib_dep],
                 override_options: as_one_file),
-     suite: 'once', timeout: 120)
+     suite: 'matrix', timeout: 120)

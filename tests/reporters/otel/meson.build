@@ -19,4 +19,4 @@ test('otel_versions', python,
 
 test('otel_api_only', python,
      args: [files('test_api_only.py'), meson.project_source_root() / headers, otel_prefix],
-     suite: 'once', timeout: 300)
+     suite: 'matrix', timeout: 300)
