@@ -4771,10 +4771,12 @@ public:
     static std::shared_ptr<operation_state>
     start(const table_pointer& table, const std::optional<any_reporter>& replacement) noexcept {
         operation_tracer* const tracer = table->context->options.tracer;
-        if (!tracer && (turned_away<report_type>(table, replacement) ||
-                        (!wanted<report_type>(table, replacement) &&
-                         !wanted<failure_report>(table, replacement))))
-            return nullptr;
+        const auto has_audience = [&] {
+            return (wanted<report_type>(table, replacement) ||
+                    wanted<failure_report>(table, replacement)) &&
+                   !turned_away<report_type>(table, replacement);
+        };
+        if (!tracer && !has_audience()) return nullptr;
         return start_counting(table, replacement, tracer);
     }
 
