@@ -50,7 +50,7 @@ def seconds_to_plan(table: Table, row_filter: str, files: int) -> float:
 
 with tempfile.TemporaryDirectory() as folder:
     silent, reporting = (
-        SqlCatalog("bench", uri=f"sqlite:///{folder}/db", warehouse=f"file://{folder}")
+        SqlCatalog("bench", uri=f"sqlite:///{folder}/catalog", warehouse=f"file://{folder}")
         for _ in range(2)
     )
     silent.create_namespace("db")
