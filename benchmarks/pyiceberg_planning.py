@@ -6,7 +6,7 @@ examples/pyiceberg/run benchmarks/pyiceberg_planning.py
 import gc
 import tempfile
 import time
-from statistics import median
+from statistics import median, quantiles
 
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.conversions import to_bytes
@@ -18,7 +18,7 @@ from pyiceberg.types import LongType, NestedField
 
 from iceberg_metrics import Metrics
 
-MANIFESTS, FILES_EACH, PAIRS = 20, 1000, 21
+MANIFESTS, FILES_EACH, PAIRS = 20, 1000, 61
 
 
 def file_with(number: int) -> DataFile:
@@ -71,9 +71,9 @@ with tempfile.TemporaryDirectory() as folder:
         for pair in range(PAIRS):
             for reports in (pair % 2 == 0, pair % 2 == 1):
                 times[reports].append(seconds_to_plan(watched if reports else plain, *case))
-        ratio = median(on / off for on, off in zip(times[True], times[False]))
+        low, middle, high = quantiles(on / off for on, off in zip(times[True], times[False]))
         print(
             f"{case[1]:,} of 20,000 files kept: {median(times[False]):.3f} s without reports, "
-            f"{ratio:.3f}x with"
+            f"{middle:.3f}x with; half of the pairs lie between {low:.2f}x and {high:.2f}x"
         )
     assert len(explanations) == 2 * PAIRS
