@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine import Engine, Name
-from patients import append_of, compact, insert, race, repartition
+from patients import append_of, compact, insert, race, repartition, ten_queries
 from spark import Spark
 
 Action = Callable[[Engine, Name], None]
@@ -33,7 +33,7 @@ def one_batch(engine: Engine, table: Name) -> None:
 
 
 def appends_in_turn(engine: Engine, table: Name) -> None:
-    for writer in range(12):
+    for writer in range(16):
         engine.run('write', [table], append_of(engine, table)(writer))
 
 
@@ -68,6 +68,9 @@ CURES = {
     'frequent-commits': Cure('frequent-commits', nothing, one_batch),
     'colliding-writers': Cure('commit-retries', nothing, appends_in_turn),
     'conflicting-writers': Cure('failures', nothing, updates_in_turn),
+    # By the next day their storage is quick again.
+    'stalled-commit': Cure('slow-commits', nothing, appends_in_turn),
+    'slower-storage': Cure('planning-regression', nothing, ten_queries),
     # They still collide, but no longer fail.
     'impatient-writers': Cure('failures', next_writes=the_same_race, remains='commit-retries')}
 

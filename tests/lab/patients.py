@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from engine import Engine, Name
+from slow_storage import slow_to_open
 from spark import Spark
 from trino import Trino
 
@@ -220,6 +222,40 @@ def conflicting_writers(engine: Engine, table: Name) -> None:
          f'UPDATE {engine.spelled(table)} SET region = {writer} WHERE id < 10', engine.failure_sign)
 
 
+def only_file(engine: Engine, table: Name, path: str, which: str) -> Path:
+    """The file whose path that expression gives, over one of the table's metadata tables."""
+    [[found]] = engine.rows_of('metadata', table,
+                               f'SELECT {path} FROM {engine.metadata_table(table, which)}')
+    return Path(found.removeprefix('file:'))
+
+
+def stalled_commit(engine: Engine, table: Name) -> None:
+    """The manifest list is slow to open, and nothing has read it ahead of the commit."""
+    one_file(engine, table)
+    manifest_list = only_file(engine, table, 'max_by(manifest_list, committed_at)', 'snapshots')
+    if isinstance(engine, Trino):
+        engine.session = f'{engine.catalog}.collect_extended_statistics_on_write=false'
+    else:
+        engine.run('create', [table], f'REFRESH TABLE {engine.spelled(table)}')
+    with slow_to_open(manifest_list, 21, once=True):
+        insert(engine, table, engine.rows(2000, 10))
+    if isinstance(engine, Trino):
+        engine.session = ''
+
+
+def ten_queries(engine: Engine, table: Name) -> None:
+    for _ in range(10):
+        engine.run('query', [table], TOTALS.format(table=engine.spelled(table)))
+
+
+def storage_slows_down(engine: Engine, table: Name) -> None:
+    one_file(engine, table)
+    manifest = only_file(engine, table, 'path', 'manifests')
+    ten_queries(engine, table)
+    with slow_to_open(manifest, 1):
+        ten_queries(engine, table)
+
+
 def patients(engine: Engine) -> list[Patient]:
     def lake(table: str, namespace: str = 'shop') -> Name:
         return engine.catalog, namespace, table
@@ -242,6 +278,8 @@ def patients(engine: Engine) -> list[Patient]:
                 'SELECT count(*), sum(id) FROM {table} '
                 "WHERE customer >= 'c-500' AND customer < 'c-501'"),
         Patient(lake('heartbeats'), 'frequent-commits', frequent_commits),
+        Patient(lake('invoices'), 'stalled-commit', stalled_commit),
+        Patient(lake('returns'), 'slower-storage', storage_slows_down, query=None),
         Patient(lake('inventory'), 'colliding-writers', colliding_writers),
         Patient(lake('balances'), 'conflicting-writers', conflicting_writers)]
     if isinstance(engine, Trino):

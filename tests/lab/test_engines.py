@@ -91,13 +91,14 @@ class RealEngine(unittest.TestCase):
                 left = open_problems(later, self.engine.logged(patient.name))
                 self.assertEqual([each for each in left if each['kind'] != remains], [])
 
-    def test_the_logs_of_all_days_show_each_rewrite_as_a_fix(self) -> None:
+    def test_the_logs_of_all_days_show_each_rewrite_and_recovery_as_a_fix(self) -> None:
         trial = self.trial
         whole = digest(*logs_of(trial.sick_day, trial.treatment_day, trial.next_day))
         fixed = {(each['table'], each['kind']) for each in whole['fixed']}
         for case in trial.cases:
             cure = cure_of(self.engine, case.patient.sickness or '')
-            if case.after and case.after.snapshot_ids != case.before.snapshot_ids:
+            was_rewritten = case.after and case.after.snapshot_ids != case.before.snapshot_ids
+            if was_rewritten or cure.kind in ('slow-commits', 'planning-regression'):
                 with self.subTest(case.patient.name):
                     self.assertIn((self.engine.logged(case.patient.name), cure.kind), fixed)
 

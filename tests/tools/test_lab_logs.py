@@ -19,7 +19,8 @@ KINDS = {'small-files': 'small-files', 'unread-small-files': 'needs-compaction',
          'equality-deletes': 'heavy-deletes', 'dangling-deletes': 'dangling-deletes',
          'many-manifests': 'slow-planning', 'unsorted': 'no-pruning',
          'frequent-commits': 'frequent-commits', 'colliding-writers': 'commit-retries',
-         'failing-writers': 'failures'}
+         'failing-writers': 'failures', 'stalled-commit': 'slow-commits',
+         'slower-storage': 'planning-regression'}
 
 
 def truth(day):
