@@ -34,6 +34,11 @@ def delete(engine: Engine, table: Name, condition: str) -> None:
     engine.run('write', [table], f'DELETE FROM {engine.spelled(table)} WHERE {condition}')
 
 
+def ask(engine: Engine, table: Name, times: int, query: str = TOTALS) -> None:
+    for _ in range(times):
+        engine.run('query', [table], query.format(table=engine.spelled(table)))
+
+
 def repartition(trino: Engine, table: Name, fields: str) -> None:
     trino.run('create', [table],
               f'ALTER TABLE {trino.spelled(table)} SET PROPERTIES partitioning = ARRAY[{fields}]')
@@ -84,8 +89,7 @@ def unread_small_files(engine: Engine, table: Name) -> None:
 def compacted(engine: Engine, table: Name) -> None:
     """Sick and read as such, then cured within the day."""
     small_files(engine, table)
-    for _ in range(3):
-        engine.run('query', [table], TOTALS.format(table=engine.spelled(table)))
+    ask(engine, table, times=3)
     compact(engine, table)
 
 
@@ -244,8 +248,7 @@ def stalled_commit(engine: Engine, table: Name) -> None:
 
 
 def ten_queries(engine: Engine, table: Name) -> None:
-    for _ in range(10):
-        engine.run('query', [table], TOTALS.format(table=engine.spelled(table)))
+    ask(engine, table, times=10)
 
 
 def storage_slows_down(engine: Engine, table: Name) -> None:
@@ -296,9 +299,7 @@ def patients(engine: Engine) -> list[Patient]:
 
 def consult(engine: Engine, patient: Patient, times: int = 3) -> None:
     if patient.query:
-        query = patient.query.format(table=engine.spelled(patient.name))
-        for _ in range(times):
-            engine.run('query', [patient.name], query)
+        ask(engine, patient.name, times, patient.query)
 
 
 def mixed_queries(engine: Engine) -> None:

@@ -3,6 +3,7 @@ if get_option('examples').disabled()
 endif
 
 explain_env = suite_env + {'ICEMETRICS_EXPLAIN': icemetrics_explain.full_path(),
+                           'PYTHONPATH': meson.current_source_dir() / '../lab',
                            'PYTHONDONTWRITEBYTECODE': '1'}
 explain_tests = {'test_command_line': [], 'test_saved_forms': [], 'test_packed_files': [],
                  'test_bad_records': [], 'test_java_text': [], 'test_engine_logs': [],

@@ -10,17 +10,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from cures import CURES
 from program import DOCS, LAB, members, problems, rewrite, run
 
 SPARKS = [LAB / name / 'first-day' for name in ('spark-3.5', 'spark-4.1')]
 TRINO = LAB / 'trino-434' / 'first-day'
-KINDS = {'small-files': 'small-files', 'unread-small-files': 'needs-compaction',
-         'too-many-partitions': 'over-partitioned', 'position-deletes': 'heavy-deletes',
-         'equality-deletes': 'heavy-deletes', 'dangling-deletes': 'dangling-deletes',
-         'many-manifests': 'slow-planning', 'unsorted': 'no-pruning',
-         'frequent-commits': 'frequent-commits', 'colliding-writers': 'commit-retries',
-         'failing-writers': 'failures', 'stalled-commit': 'slow-commits',
-         'slower-storage': 'planning-regression'}
 
 
 def truth(day):
@@ -176,7 +170,7 @@ class Advice(unittest.TestCase):
                 kinds = [each['kind'] for each in problems(result) if each['table'] == name]
                 with self.subTest(day=day.parent.name, table=name):
                     if table['sickness']:
-                        self.assertIn(KINDS.get(table['sickness'], 'failures'), kinds)
+                        self.assertIn(CURES[table['sickness']].kind, kinds)
                     else:
                         self.assertEqual(kinds, [])
             self.assertIn('small-files', [each['kind'] for each in result['fixed']
